@@ -6,7 +6,7 @@ use std::{env, error::Error, fs, path::Path};
 use dabiao_codegen::{Options, Table, Target};
 
 /// The budget for each table, so that both together stay under unicode-ident's 10 KB.
-const MOST_BYTES: usize = 4900;
+const MAX_BYTES: usize = 4900;
 
 /// Whether a character has a Unicode property.
 type Property = fn(char) -> bool;
@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             char::from_u32(point).is_some_and(has)
         })?;
         source += &table
-            .pack_with(Options::new().target(Target::from_cargo()).max_bytes(MOST_BYTES))?
+            .pack_with(Options::new().target(Target::from_cargo()).max_bytes(MAX_BYTES))?
             .to_rust();
     }
     fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), source)?;

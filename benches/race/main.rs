@@ -1,9 +1,10 @@
 //! Times the programs as whole processes, against the baselines in `yardsticks.c` and against
 //! `cat`.
 //!
-//! `cargo bench --bench race [-- --chart docs/pictures/race.svg]` needs a C compiler, and 600 MB in the
-//! temporary folder. The answers are compared first. The runs of a pair then alternate, and each
-//! figure is the median of their ratios, so that a drift in the machine's speed touches both alike.
+//! `cargo bench --bench race [-- --chart docs/pictures/race.svg]` needs a C compiler, and 600 MB in
+//! the temporary folder. The answers are compared first. The runs of a pair then alternate, and
+//! each figure is the median of their ratios, so that a drift in the machine's speed touches both
+//! alike.
 
 mod chart;
 mod workloads;

@@ -7,10 +7,10 @@
 typedef int Find(const char *key, size_t length);
 Find ours, theirs;
 
-enum { MOST_BYTES = 1 << 23, MOST_LINES = 1 << 18, ROUNDS = 51 };
-static char input[MOST_BYTES];
-static const char *keys[MOST_LINES];
-static unsigned char lengths[MOST_LINES];
+enum { MAX_BYTES = 1 << 23, MAX_LINES = 1 << 18, ROUNDS = 51 };
+static char input[MAX_BYTES];
+static const char *keys[MAX_LINES];
+static unsigned char lengths[MAX_LINES];
 static size_t count;
 static volatile unsigned total;
 
@@ -29,7 +29,7 @@ static int rising(const void *one, const void *other) {
 
 int main(void) {
     if (fread(input, 1, sizeof input - 1, stdin) == 0) return 1;
-    for (char *line = strtok(input, "\n"); line && count < MOST_LINES; line = strtok(NULL, "\n")) {
+    for (char *line = strtok(input, "\n"); line && count < MAX_LINES; line = strtok(NULL, "\n")) {
         if (ours(line, strlen(line)) != theirs(line, strlen(line))) {
             fprintf(stderr, "the answers for %s differ\n", line);
             return 1;

@@ -207,7 +207,7 @@ pub enum Error {
 impl Error {
     /// Whether the error may only show that a curve, fitted to samples, is off somewhere between
     /// them. The search then tries another layout, rather than reporting a bug.
-    pub(crate) fn may_be_of_a_fit(&self) -> bool {
+    pub(crate) fn may_come_from_sampling(&self) -> bool {
         match self {
             Self::Mismatch { arguments } | Self::ProofFailed { arguments, .. } => {
                 !arguments.is_empty()
@@ -217,7 +217,7 @@ impl Error {
     }
 
     /// Fails with [`Error::Misfit`] unless `allowed` holds both ends of `values`.
-    pub(crate) fn unless_holding(allowed: Interval, values: Interval) -> Result<(), Self> {
+    pub(crate) fn check_fits(allowed: Interval, values: Interval) -> Result<(), Self> {
         match [values.least, values.most].into_iter().find(|&value| !allowed.has(value)) {
             Some(value) => Err(Self::Misfit { value, allowed: allowed.least..=allowed.most }),
             None => Ok(()),
@@ -226,7 +226,7 @@ impl Error {
 
     /// Fails with [`Error::OutOfRange`] unless `value` is from `min` to `max`. `what` names the
     /// value in the message.
-    pub(crate) fn unless_within(
+    pub(crate) fn check_range(
         what: &'static str,
         value: u128,
         min: u128,

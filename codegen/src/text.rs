@@ -9,17 +9,17 @@ pub(crate) const INDENT: &str = "    ";
 
 /// The text in lines, each with as many words as fit after `prefix`.
 pub(crate) fn wrapped(prefix: &str, text: &str) -> String {
-    filled(prefix, text.split(' '))
+    wrapped_words(prefix, text.split(' '))
 }
 
 /// The same as [`wrapped`], for words that are already split, and so may have spaces in them.
-pub(crate) fn filled(prefix: &str, words: impl Iterator<Item = impl AsRef<str>>) -> String {
-    filled_to(LINE_WIDTH, prefix, words)
+pub(crate) fn wrapped_words(prefix: &str, words: impl Iterator<Item = impl AsRef<str>>) -> String {
+    wrapped_words_to(LINE_WIDTH, prefix, words)
 }
 
 /// The words in lines of at most `width` bytes. Each line starts with `prefix`, and ends in a line
 /// feed.
-pub(crate) fn filled_to(
+pub(crate) fn wrapped_words_to(
     width: usize,
     prefix: &str,
     words: impl Iterator<Item = impl AsRef<str>>,

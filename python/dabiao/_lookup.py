@@ -153,8 +153,8 @@ def _snapshot(name: str, array: object) -> tuple[Kind, Any]:
     kind = kind_of(array)
     if kind is None or isinstance(array, Mapping) or type(array) in (set, frozenset):
         raise TypeError(f"{name} takes an array or a list, but this is a {type(array).__name__}")
-    if (count := length_hint(array)) > _native.MOST_ENTRIES:
-        raise ValueError(f"there are {count} {name}, which is more than the limit of {_native.MOST_ENTRIES} (2^24)")
+    if (count := length_hint(array)) > _native.MAX_ENTRIES:
+        raise ValueError(f"there are {count} {name}, which is more than the limit of {_native.MAX_ENTRIES} (2^24)")
     return kind, kind.snapshot(array)
 
 

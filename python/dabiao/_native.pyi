@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
-    "MOST_ENTRIES",
+    "MAX_ENTRIES",
     "VERSION",
     "ArrowArray",
     "ChunkedColumn",
@@ -27,7 +27,7 @@ __all__ = [
     "run_dabiao_gen",
 ]
 
-MOST_ENTRIES: int
+MAX_ENTRIES: int
 VERSION: str
 
 def run_dabiao(arguments: list[str]) -> int: ...

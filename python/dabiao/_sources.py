@@ -58,7 +58,7 @@ def of_array(source: Any) -> Cells:
     if kind is LIST:
         if isinstance(source, Sized):
             _native.check_shape([len(source)])
-        return _of_nested(list(itertools.islice(source, _native.MOST_ENTRIES + 1)))
+        return _of_nested(list(itertools.islice(source, _native.MAX_ENTRIES + 1)))
     if is_from("pandas", source, "Series") and not np.array_equal(source.index, np.arange(len(source))):
         raise ValueError("the series has an index of its own; give its to_dict() to keep that, or else its to_numpy()")
     return _of_numpy(np.asanyarray(source) if hasattr(source, "ndim") and kind is not PANDAS else _to_numpy(source))

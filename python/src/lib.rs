@@ -31,7 +31,7 @@ mod values;
 
 #[cfg(target_os = "linux")]
 #[global_allocator]
-static ALLOCATOR: dabiao::allocator::HugePages = dabiao::cli::pages::HugePages;
+static ALLOCATOR: dabiao::allocator::HugePages = dabiao::allocator::HugePages;
 
 #[pyo3::pymodule]
 mod _native {
@@ -55,7 +55,7 @@ mod _native {
 
     /// The most rows that a table may have.
     #[pymodule_export]
-    const MOST_ENTRIES: usize = dabiao::bindings::MAX_ENTRIES;
+    const MAX_ENTRIES: usize = dabiao::bindings::MAX_ENTRIES;
 
     /// Runs the program `dabiao`, and returns its exit status. The first argument is its name.
     #[pyfunction]

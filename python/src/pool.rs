@@ -14,10 +14,10 @@ use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 
 /// A smaller block is not pooled, since the system's allocator keeps such memory anyway.
-const LEAST_KEPT_BYTES: usize = 1 << 18;
+const MIN_KEPT_BYTES: usize = 1 << 18;
 /// The most that the pool holds in all.
-const MOST_KEPT_BYTES: usize = 128 << 20;
-const MOST_KEPT_BLOCKS: usize = 8;
+const MAX_KEPT_BYTES: usize = 128 << 20;
+const MAX_KEPT_BLOCKS: usize = 8;
 
 /// The free blocks, oldest first. The lock is only ever tried, and never waited for: in a forked
 /// process, it may be held by a thread that no longer exists.
@@ -61,7 +61,7 @@ impl<T: Pod> AnswerBuffer<T> {
 /// The newest free block of at least `words` words. Answers may live long, so a block that is more
 /// than a quarter too large is not used.
 fn take_from_pool(words: usize) -> Option<Vec<AlignedWord>> {
-    if words < LEAST_KEPT_BYTES / size_of::<AlignedWord>() {
+    if words < MIN_KEPT_BYTES / size_of::<AlignedWord>() {
         return None;
     }
     let mut pool = POOL.try_lock().ok()?;
@@ -73,13 +73,12 @@ fn take_from_pool(words: usize) -> Option<Vec<AlignedWord>> {
 impl Drop for PooledBlock {
     fn drop(&mut self) {
         let bytes = |block: &Vec<AlignedWord>| size_of_val(&block[..]);
-        if !(LEAST_KEPT_BYTES..=MOST_KEPT_BYTES).contains(&bytes(&self.0)) {
+        if !(MIN_KEPT_BYTES..=MAX_KEPT_BYTES).contains(&bytes(&self.0)) {
             return;
         }
         let Ok(mut pool) = POOL.try_lock() else { return };
         pool.push(std::mem::take(&mut self.0));
-        while pool.len() > MOST_KEPT_BLOCKS
-            || pool.iter().map(bytes).sum::<usize>() > MOST_KEPT_BYTES
+        while pool.len() > MAX_KEPT_BLOCKS || pool.iter().map(bytes).sum::<usize>() > MAX_KEPT_BYTES
         {
             pool.remove(0);
         }

@@ -16,7 +16,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use dabiao::bindings::{Interrupt, RowFinder, share_out, threads_for};
+use dabiao::bindings::{Interrupt, RowFinder, for_each_parallel, threads_for};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
@@ -27,7 +27,7 @@ const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Fewer items than this are done with the GIL held, since they take less time than getting it back
 /// may.
-const LEAST_ITEMS_TO_DETACH: usize = 1 << 12;
+const MIN_ITEMS_TO_DETACH: usize = 1 << 12;
 
 /// The stack of the generator's thread. It is as large as a program's main thread has, which the
 /// limits on nesting count on.
@@ -48,7 +48,7 @@ fn panic_error(panic: &dyn Any) -> PyErr {
 /// Runs `work` on this thread, and releases the GIL meanwhile if there are enough items for that to
 /// pay.
 pub fn detach_if_long<T: Send>(py: Python<'_>, items: usize, work: impl FnOnce() -> T + Send) -> T {
-    if items < LEAST_ITEMS_TO_DETACH { work() } else { py.detach(work) }
+    if items < MIN_ITEMS_TO_DETACH { work() } else { py.detach(work) }
 }
 
 /// How many of `items` items make one task: about a sixteenth, in whole batches. The largest task
@@ -66,7 +66,7 @@ pub fn run_tasks<Task>(
     tasks: impl Iterator<Item = Task> + Send,
     work: impl Fn(Task) + Sync,
 ) -> PyResult<()> {
-    if items < LEAST_ITEMS_TO_DETACH {
+    if items < MIN_ITEMS_TO_DETACH {
         tasks.for_each(work);
         return Ok(());
     }
@@ -80,12 +80,16 @@ pub fn run_tasks<Task>(
         }
     };
     py.detach(|| {
-        share_out(threads_for(items, None), tasks.take_while(|_| signal.get().is_none()), |task| {
-            work(task);
-            if thread::current().id() == caller {
-                check_signals();
-            }
-        });
+        for_each_parallel(
+            threads_for(items, None),
+            tasks.take_while(|_| signal.get().is_none()),
+            |task| {
+                work(task);
+                if thread::current().id() == caller {
+                    check_signals();
+                }
+            },
+        );
     });
     signal.into_inner().map_or(Ok(()), Err)
 }

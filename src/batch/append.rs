@@ -17,7 +17,7 @@
 
 use super::cells::{push_cell, push_cells};
 use super::output::Output;
-use super::printer::Only;
+use super::printer::RowFilter;
 use super::query_format::{AnswerFormat, AnswerLength};
 use crate::text::kernel::Run;
 use crate::text::{InsertionPoint, MARGIN, RawLine};
@@ -201,7 +201,7 @@ fn merge_long(line: &[u8], place: usize, separator: u8, answer: PaddedText<'_>, 
 pub(super) fn merge_only<'a>(
     run: &Run<'_>,
     answers: impl Iterator<Item = (PaddedText<'a>, bool)>,
-    only: Only,
+    only: RowFilter,
     separator: u8,
     output: &mut Output,
 ) {
@@ -209,13 +209,13 @@ pub(super) fn merge_only<'a>(
     for (&end, (answer, is_matched)) in run.ends().iter().zip(answers) {
         let raw = RawLine::new(run.between(std::mem::replace(&mut start, end), end));
         match (only, is_matched) {
-            (Only::Matched, true) => {
+            (RowFilter::Matched, true) => {
                 let place = InsertionPoint { at: raw.without_end().len(), separator, omitted: 0 };
                 append_with(raw, place, output, |output| {
                     output.push(&answer.bytes[..answer.length])
                 });
             }
-            (Only::Unmatched, false) => output.push(raw.bytes()),
+            (RowFilter::Unmatched, false) => output.push(raw.bytes()),
             _ => {}
         }
     }

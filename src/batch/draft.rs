@@ -22,14 +22,14 @@ use super::reader::{QueryReader, Workspace};
 use super::settings::EngineSettings;
 use super::sink::Sink;
 use super::{Error, parallel};
-use crate::text::{Block, Blocks, Cursor};
+use crate::text::{BlockReader, Cursor, TextBlock};
 
 /// A block that shows no whole query within this many lines is left to the sink.
 const LONGEST_HEAD: usize = 64;
 
 /// A block, and a thread's speculative answers to it.
 struct AnswerDraft<'a> {
-    block: Block,
+    block: TextBlock,
     /// A longer block has a very long line, and is left to the sink, so that only one thread needs
     /// memory for such lines.
     longest_block: usize,
@@ -43,7 +43,7 @@ struct AnswerDraft<'a> {
 /// Answers all further blocks on `threads` threads. Each takes `read_size` bytes of input at a
 /// time.
 pub(super) fn answer_rest<'a>(
-    blocks: &mut Blocks<impl Read + Send>,
+    blocks: &mut BlockReader<impl Read + Send>,
     sink: &mut Sink<'a, impl Write + Send>,
     threads: usize,
     read_size: usize,
@@ -56,8 +56,8 @@ pub(super) fn answer_rest<'a>(
     })
 }
 
-impl parallel::Draft for AnswerDraft<'_> {
-    fn block(&mut self) -> &mut Block {
+impl parallel::BlockDraft for AnswerDraft<'_> {
+    fn block(&mut self) -> &mut TextBlock {
         &mut self.block
     }
 
@@ -78,7 +78,7 @@ impl parallel::Draft for AnswerDraft<'_> {
 
 impl<'a> AnswerDraft<'a> {
     fn new(settings: &EngineSettings<'a>, template: QueryReader<'a>, read_size: usize) -> Self {
-        let (block, work) = (Block::new(read_size), Workspace::new(settings));
+        let (block, work) = (TextBlock::new(read_size), Workspace::new(settings));
         Self { block, longest_block: 2 * read_size, template, work, body: None }
     }
 

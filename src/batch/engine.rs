@@ -11,9 +11,9 @@ use std::num::NonZeroUsize;
 use super::reader::QueryReader;
 use super::settings::EngineSettings;
 use super::sink::Sink;
-use super::source::Source;
+use super::source::AnswerSource;
 use super::{InputError, Note, Problem, Table, draft, parallel};
-use crate::text::{Block, Blocks, MAX_LINE_BYTES, Separator};
+use crate::text::{BlockReader, MAX_LINE_BYTES, Separator, TextBlock};
 
 /// Less input than this is answered sooner than threads could start.
 const SERIAL_BYTES: usize = 1 << 20;
@@ -87,7 +87,7 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     /// An engine that uses every core and the best kernel for this processor.
     pub fn new(problem: Problem) -> Self {
-        Self::with_source(Source::Problem(match problem {
+        Self::with_source(AnswerSource::Problem(match problem {
             Problem::Game => &Problem::Game,
             Problem::Rod => &Problem::Rod,
             Problem::Snowman => &Problem::Snowman,
@@ -97,11 +97,11 @@ impl<'a> Engine<'a> {
     /// An engine that answers each key with its cells in this table. A key that is not there gets
     /// empty cells, or those of [`Engine::missing`].
     pub fn for_table(table: &'a Table) -> Self {
-        Self::with_source(Source::Table(table))
+        Self::with_source(AnswerSource::Table(table))
     }
 
     /// An engine for any source of answers, such as a solver.
-    pub(crate) fn with_source(source: Source<'a>) -> Self {
+    pub(crate) fn with_source(source: AnswerSource<'a>) -> Self {
         Self { settings: EngineSettings::new(source), threads: None }
     }
 
@@ -262,10 +262,10 @@ impl<'a> Engine<'a> {
         let request = settings.request().map_err(|reason| Error::Settings(reason.with_flags()));
         let request = &request.inspect_err(settings.on_error)?;
         let mut sink = Sink::new(settings, QueryReader::new(settings, request), output);
-        let mut block = Block::new(settings.source.read_size());
+        let mut block = TextBlock::new(settings.source.read_size());
         for input in inputs {
             let input = input.map_err(Error::Read).inspect_err(settings.on_error)?;
-            self.answer_input(Blocks::new(input, MAX_LINE_BYTES), &mut block, &mut sink)?;
+            self.answer_input(BlockReader::new(input, MAX_LINE_BYTES), &mut block, &mut sink)?;
             sink.restart(QueryReader::new(settings, request));
         }
         Ok(sink.summary)
@@ -274,8 +274,8 @@ impl<'a> Engine<'a> {
     /// Answers one input to its end: block by block at first, and then on threads.
     fn answer_input<W: Write + Send>(
         &self,
-        mut blocks: Blocks<impl Read + Send>,
-        block: &mut Block,
+        mut blocks: BlockReader<impl Read + Send>,
+        block: &mut TextBlock,
         sink: &mut Sink<'_, W>,
     ) -> Result<(), Error> {
         let (mut bytes, mut threads): (usize, Option<usize>) = (0, None);

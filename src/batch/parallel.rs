@@ -3,7 +3,7 @@
 //! In the pipeline, [`run`], every thread repeats three steps:
 //!
 //! 1. Under a lock, it reads the next block, which gets a number.
-//! 2. With no lock, it makes a [`Draft`] of the block. This is most of the work.
+//! 2. With no lock, it makes a [`BlockDraft`] of the block. This is most of the work.
 //! 3. It puts the draft in a reorder buffer. If the draft whose turn has come is there, it submits
 //!    that one, and any finished ones behind it.
 //!
@@ -11,7 +11,7 @@
 //! is finished before block 7, its thread goes on to block 9, and the thread of 7 submits both.
 //! Drafts come from a fixed pool and go back to it, which bounds the memory.
 //!
-//! [`share_out`] is the parallel loop. Both use scoped threads, which last for one call.
+//! [`for_each_parallel`] is the parallel loop. Both use scoped threads, which last for one call.
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -20,10 +20,10 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 use std::{hint, thread};
 
-use crate::text::{Block, Blocks};
+use crate::text::{BlockReader, TextBlock};
 
 /// Reading and submitting take turns, so more threads would add memory and no speed.
-const MOST_THREADS: usize = 16;
+const MAX_THREADS: usize = 16;
 
 /// The drafts in the pool beyond one for each thread. This bounds both the memory and how far a
 /// thread may get ahead.
@@ -34,9 +34,9 @@ const EXTRA_DRAFTS: usize = 3;
 const SPIN: Duration = Duration::from_micros(60);
 
 /// The work on one block that needs nothing from those before it, with the memory for that work.
-pub(crate) trait Draft: Send {
+pub(crate) trait BlockDraft: Send {
     /// The buffer into which the next block is read.
-    fn block(&mut self) -> &mut Block;
+    fn block(&mut self) -> &mut TextBlock;
 
     /// Does the work on the block that has been read.
     fn make(&mut self);
@@ -49,7 +49,7 @@ type Submit<'s, D, T> = &'s mut (dyn FnMut(io::Result<bool>, &D) -> Option<T> + 
 /// All that the threads of one run share.
 struct Pipeline<'s, R, D, T> {
     /// The input, with the number of its next block.
-    input: Mutex<(&'s mut Blocks<R>, u64)>,
+    input: Mutex<(&'s mut BlockReader<R>, u64)>,
     queue: Mutex<DraftQueue<'s, D, T>>,
     /// Signals that a draft has come back to an empty pool, or that the run is over.
     has_changed: Condvar,
@@ -71,13 +71,13 @@ struct DraftQueue<'s, D, T> {
 
 /// A pool of drafts for [`run`], with enough for up to `threads` threads.
 pub(crate) fn drafts<D>(threads: usize, new: impl Fn() -> D) -> Vec<D> {
-    std::iter::repeat_with(new).take(threads.min(MOST_THREADS) + EXTRA_DRAFTS).collect()
+    std::iter::repeat_with(new).take(threads.min(MAX_THREADS) + EXTRA_DRAFTS).collect()
 }
 
 /// Takes all further blocks through a pool from [`drafts`], on as many threads as that is for.
 /// Returns the result with which `submit` ends the run.
-pub(crate) fn run<'s, D: Draft, T: Send>(
-    blocks: &'s mut Blocks<impl Read + Send>,
+pub(crate) fn run<'s, D: BlockDraft, T: Send>(
+    blocks: &'s mut BlockReader<impl Read + Send>,
     drafts: Vec<D>,
     submit: Submit<'s, D, T>,
 ) -> T {
@@ -107,15 +107,15 @@ pub(crate) fn thread_count(wanted: Option<NonZeroUsize>) -> usize {
 
 /// How many threads are worth using for this many keys, up to the number that is `wanted`.
 pub fn threads_for(keys: usize, wanted: Option<NonZeroUsize>) -> usize {
-    const LEAST_SHARE: usize = 1 << 16;
-    let useful: usize = (keys / LEAST_SHARE).min(MOST_THREADS);
+    const MIN_SHARE: usize = 1 << 16;
+    let useful: usize = (keys / MIN_SHARE).min(MAX_THREADS);
     // Counting the cores takes longer than a short slice does.
     if useful < 2 { 1 } else { thread_count(wanted).min(useful) }
 }
 
 /// Does each job on whichever of `threads` threads is free first. The caller's thread is among
 /// them.
-pub fn share_out<Job>(
+pub fn for_each_parallel<Job>(
     threads: usize,
     jobs: impl Iterator<Item = Job> + Send,
     work: impl Fn(Job) + Sync,
@@ -143,7 +143,7 @@ fn on_threads(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
-impl<R: Read, D: Draft, T> Pipeline<'_, R, D, T> {
+impl<R: Read, D: BlockDraft, T> Pipeline<'_, R, D, T> {
     /// One thread's loop, until the run is over.
     fn work(&self) {
         let _stop_on_drop = StopOnDrop(self);

@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 use super::append::{append_cells, append_to_run, append_with, cells_of};
 use super::output::Output;
 use super::query_format::{Answerer, Query};
-use super::source::Source;
+use super::source::AnswerSource;
 use super::table::Joiner;
 use crate::text::kernel::Run;
 use crate::text::{Fault, InsertionPoint, Line, RawLine, Row, Separator};
@@ -35,7 +35,7 @@ pub(crate) struct Style<'a> {
     /// Whether a word is just a key that a table of numbers lacks, rather than an error.
     pub takes_any_key: bool,
     /// Which rows a join keeps, if not all. This needs `appends`.
-    pub only: Option<Only>,
+    pub only: Option<RowFilter>,
     /// What each new heading starts with.
     pub prefix: &'a str,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Style<'a> {
 /// The rows that a join keeps.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) enum Only {
+pub(crate) enum RowFilter {
     /// The rows whose key is in the table: an inner join.
     Matched,
     /// The other rows, which gain no cells: an anti-join.
@@ -59,7 +59,7 @@ enum ThreadSource<'a> {
 }
 
 /// One thread's writer of answers. It only fills `output`, which the caller sends on.
-pub(crate) struct Printer<'a> {
+pub(crate) struct AnswerPrinter<'a> {
     source: ThreadSource<'a>,
     /// The heading of each cell of an answer.
     headings: Vec<&'a str>,
@@ -70,12 +70,12 @@ pub(crate) struct Printer<'a> {
     pub output: Output,
 }
 
-impl<'a> Printer<'a> {
-    pub fn new(source: Source<'a>, style: Style<'a>, vectors: Option<Native>) -> Self {
+impl<'a> AnswerPrinter<'a> {
+    pub fn new(source: AnswerSource<'a>, style: Style<'a>, vectors: Option<Native>) -> Self {
         let headings: Vec<&str> = source.answer_names();
         let source: ThreadSource<'a> = match source {
-            Source::Problem(answerer) => ThreadSource::Lines(answerer),
-            Source::Table(table) => ThreadSource::Cells(Joiner::new(table, style)),
+            AnswerSource::Problem(answerer) => ThreadSource::Lines(answerer),
+            AnswerSource::Table(table) => ThreadSource::Cells(Joiner::new(table, style)),
         };
         let (pending, output) = (Output::default(), Output::default());
         Self { source, headings, style, vectors, pending, output }
@@ -92,7 +92,7 @@ impl<'a> Printer<'a> {
     pub(super) fn header(&mut self, raw: RawLine<'_>, place: InsertionPoint) {
         match (self.style.only, &self.source) {
             _ if !self.style.appends => {}
-            (Some(Only::Unmatched), _) => self.copy(raw.bytes()),
+            (Some(RowFilter::Unmatched), _) => self.copy(raw.bytes()),
             (_, ThreadSource::Lines(_)) => {
                 append_cells(raw, place, &self.headings, &mut self.output)
             }
@@ -134,8 +134,8 @@ impl<'a> Printer<'a> {
     /// Answers a row that lacks a value.
     pub(super) fn missing(&mut self, row: &Row<'_>) {
         match self.style.only {
-            Some(Only::Matched) => return,
-            Some(Only::Unmatched) => return self.copy(row.raw.bytes()),
+            Some(RowFilter::Matched) => return,
+            Some(RowFilter::Unmatched) => return self.copy(row.raw.bytes()),
             None => {}
         }
         let text: &str = self.style.missing.unwrap_or_default();
@@ -163,8 +163,8 @@ impl<'a> Printer<'a> {
                 let (place, entry): (InsertionPoint, u32) =
                     (row.insertion_point(), join.find(query));
                 match (self.style.only, entry) {
-                    (Some(Only::Unmatched), u32::MAX) => self.output.push(row.raw.bytes()),
-                    (Some(Only::Unmatched), _) | (Some(Only::Matched), u32::MAX) => {}
+                    (Some(RowFilter::Unmatched), u32::MAX) => self.output.push(row.raw.bytes()),
+                    (Some(RowFilter::Unmatched), _) | (Some(RowFilter::Matched), u32::MAX) => {}
                     _ => {
                         let cells: &[u8] = join.cells(entry, place.separator);
                         append_with(row.raw, place, &mut self.output, |output| output.push(cells));

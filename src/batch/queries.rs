@@ -17,10 +17,10 @@ use super::output::Output;
 use super::printer::Style;
 use super::query_format::{Query, QueryFormat};
 use super::settings::{COLUMNS, DECIMAL_COMMA, MISSING};
-use super::source::Source;
+use super::source::AnswerSource;
 use crate::options::{Message, message};
 use crate::text::key::Radix;
-use crate::text::{Cause, Fault, InputError, MOST_COLUMNS, Quoted, Row, number};
+use crate::text::{Cause, Fault, InputError, MAX_COLUMNS, Quoted, Row, number};
 
 /// The count at the top of the input, and its line.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ struct Count {
 /// The first line of a query that takes two.
 #[derive(Clone, Copy)]
 struct HalfQuery {
-    numbers: [u32; MOST_COLUMNS],
+    numbers: [u32; MAX_COLUMNS],
     is_missing: bool,
     line: u64,
 }
@@ -60,7 +60,7 @@ pub(super) struct QueryParser {
 }
 
 impl QueryParser {
-    pub fn new(source: Source<'_>) -> Self {
+    pub fn new(source: AnswerSource<'_>) -> Self {
         Self {
             format: source.format(),
             radix: source.radix(),
@@ -182,9 +182,9 @@ impl QueryParser {
             return Ok(());
         };
         match cell {
-            None => Err(fault.advising("the row stops short, so give it all its cells")),
+            None => Err(fault.with_advice("the row stops short, so give it all its cells")),
             Some(cell) if number::is_missing(cell) => {
-                Err(fault.advising(message!("{} answers such rows with NA", MISSING.of("NA"))))
+                Err(fault.with_advice(message!("{} answers such rows with NA", MISSING.of("NA"))))
             }
             Some(cell) if cell.contains(&b',') => {
                 let as_point = |&byte: &u8| if byte == b',' { b'.' } else { byte };
@@ -193,7 +193,7 @@ impl QueryParser {
                 match self.format.parse(field, &with_point, self.radix, &mut own) {
                     Err(_) => return Err(fault),
                     Ok(()) if !style.has_decimal_commas => {
-                        return Err(fault.advising(message!("or give {}", DECIMAL_COMMA)));
+                        return Err(fault.with_advice(message!("or give {}", DECIMAL_COMMA)));
                     }
                     Ok(()) => {}
                 }

@@ -9,11 +9,11 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::index::text_key::{MOST_KEY_COLUMNS, escaped};
+use super::index::text_key::{MAX_KEY_COLUMNS, escaped};
 use super::output::Output;
 use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
-use crate::text::{Cause, Fault, MOST_COLUMNS, Quoted, number};
+use crate::text::{Cause, Fault, MAX_COLUMNS, Quoted, number};
 use crate::vector::Native;
 use crate::{game, snowman, tables};
 
@@ -143,10 +143,10 @@ pub(crate) const SNOWMAN: QueryFormat = QueryFormat {
 };
 
 /// The most axes that a user's table has.
-pub(super) const MOST_AXES: usize = 4;
+pub(super) const MAX_AXES: usize = 4;
 
 /// The fields of a query of a table with several axes.
-const INDICES: [QueryField; MOST_AXES] = [
+const INDICES: [QueryField; MAX_AXES] = [
     key_field("i", "i (the first index)"),
     key_field("j", "j (the second index)"),
     key_field("k", "k (the third index)"),
@@ -154,7 +154,7 @@ const INDICES: [QueryField; MOST_AXES] = [
 ];
 
 /// The queries of a user's table with one axis, two, and so on. The table has its own answers.
-pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
+pub(super) const KEYS: [QueryFormat; MAX_AXES] = {
     const KEY: &[QueryField] = &[key_field("key", "the key")];
     [
         of_table(KEY),
@@ -165,7 +165,7 @@ pub(super) const KEYS: [QueryFormat; MOST_AXES] = {
 };
 
 /// The queries of a table whose key is text in one column, two, and so on.
-pub(super) const TEXT_KEYS: [QueryFormat; MOST_KEY_COLUMNS] = {
+pub(super) const TEXT_KEYS: [QueryFormat; MAX_KEY_COLUMNS] = {
     const CELL: QueryField = QueryField { name: "key", label: "the key", kind: FieldKind::Text };
     [
         of_table(&[CELL]),
@@ -197,9 +197,9 @@ pub(crate) const SOLVED_SNOWMAN: QueryFormat =
 #[derive(Clone, Default)]
 pub(crate) struct Query<'a> {
     /// The bounded fields of a problem.
-    pub numbers: [u32; MOST_COLUMNS],
+    pub numbers: [u32; MAX_COLUMNS],
     /// A table's key, or its index on each axis.
-    pub keys: [i128; MOST_AXES],
+    pub keys: [i128; MAX_AXES],
     /// The field of any length: digits, or a key of text.
     pub text: Cow<'a, [u8]>,
 }

@@ -5,11 +5,11 @@
 //! dialect, an open quote, half a query, the counts. It is small, so threads copy it and compare
 //! it. A [`Workspace`] is one thread's memory, and what has been found but not yet sent on.
 
-use super::printer::Printer;
+use super::printer::AnswerPrinter;
 use super::queries::{ParsedRow, QueryParser};
 use super::settings::EngineSettings;
 use crate::text::kernel::{Kernels, RowShape};
-use crate::text::{Cursor, Event, Fault, InputError, Note, Request, Rows};
+use crate::text::{Cursor, Event, Fault, InputError, Note, ReadRequest, Rows};
 
 // A reader pauses once its output or its notes pass these, so that they can be sent on. That bounds
 // the memory.
@@ -19,7 +19,7 @@ const FULL_NOTES: usize = 256;
 /// A thread's memory for the work on one block, with the output and the notes of that work.
 pub(super) struct Workspace<'a> {
     kernels: Option<Box<Kernels>>,
-    pub printer: Printer<'a>,
+    pub printer: AnswerPrinter<'a>,
     pub notes: Vec<Note>,
     /// The last header that was written, and whether an earlier input wrote it.
     pub header: Option<(Vec<u8>, bool)>,
@@ -34,7 +34,7 @@ impl<'a> Workspace<'a> {
             kernels: settings
                 .uses_kernels()
                 .then(|| Kernels::new(settings.vectors, settings.content)),
-            printer: Printer::new(settings.source, settings.style, settings.vectors),
+            printer: AnswerPrinter::new(settings.source, settings.style, settings.vectors),
             notes: Vec::new(),
             header: None,
             is_line_dropped: false,
@@ -52,7 +52,7 @@ impl<'a> Workspace<'a> {
     }
 
     fn forget_rows_ahead(&mut self) {
-        self.kernels.iter_mut().for_each(|kernels| kernels.forget());
+        self.kernels.iter_mut().for_each(|kernels| kernels.discard_batch());
     }
 }
 
@@ -65,7 +65,7 @@ pub(super) struct QueryReader<'a> {
 }
 
 impl<'a> QueryReader<'a> {
-    pub fn new(settings: &'a EngineSettings<'a>, request: &'a Request<'a>) -> Self {
+    pub fn new(settings: &'a EngineSettings<'a>, request: &'a ReadRequest<'a>) -> Self {
         let queries = QueryParser::new(settings.source);
         Self { settings, rows: Rows::new(request), queries }
     }

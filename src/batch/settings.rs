@@ -1,17 +1,20 @@
-//! All that an engine has been told, and the [`Request`] for the reader of text that follows from
-//! it.
+//! All that an engine has been told, and the [`ReadRequest`] for the reader of text that follows
+//! from it.
 //!
 //! The builder methods of `Engine` only store their values. Settings that contradict each other are
 //! found here, when a run starts.
 
 use super::Error;
 use super::printer::Style;
-use super::source::Source;
+use super::source::AnswerSource;
 use crate::options::{Message, Setting, message};
 use crate::text::kernel::Content;
 use crate::text::key::Radix;
-use crate::text::{Column, Dialect, Headings, Hints, Kind, MAX_LINE_BYTES, Notation, Note, Others};
-use crate::text::{Remedies, Request, Vocabulary, Wanted};
+use crate::text::{
+    CellKind, ColumnRef, Dialect, Headings, Hints, MAX_LINE_BYTES, Note, NumberNotation,
+    OtherColumns,
+};
+use crate::text::{ReadRequest, Remedies, Vocabulary, WantedCells};
 use crate::vector::{InstructionSet, Native};
 
 // The options that messages name.
@@ -22,7 +25,7 @@ pub(super) const MISSING: Setting = Setting::named("MISSING");
 /// The settings of a run, which all its threads share.
 #[derive(Clone, Copy)]
 pub(super) struct EngineSettings<'a> {
-    pub source: Source<'a>,
+    pub source: AnswerSource<'a>,
     /// What the kernels are to look for.
     pub content: Content,
     pub has_kernels: bool,
@@ -37,7 +40,7 @@ pub(super) struct EngineSettings<'a> {
 }
 
 impl<'a> EngineSettings<'a> {
-    pub fn new(source: Source<'a>) -> Self {
+    pub fn new(source: AnswerSource<'a>) -> Self {
         Self {
             source,
             content: source.format().content(source.radix()),
@@ -59,7 +62,7 @@ impl<'a> EngineSettings<'a> {
     /// Whether a kernel may answer a row whose key is empty. That is safe only if such a row gets
     /// the answer of an absent key, and cannot be a title or a header that comes again.
     pub fn takes_empty_keys(&self, dialect: &Dialect) -> bool {
-        let Source::Table(table) = self.source else { return false };
+        let AnswerSource::Table(table) = self.source else { return false };
         let is_headed = |column: &usize| {
             dialect.header.as_ref().is_none_or(|header| {
                 header.line().texts().nth(*column).is_some_and(|name| !name.is_empty())
@@ -72,7 +75,7 @@ impl<'a> EngineSettings<'a> {
     }
 
     /// The request for the reader of text, or which settings make no sense.
-    pub fn request(&self) -> Result<Request<'a>, Message> {
+    pub fn request(&self) -> Result<ReadRequest<'a>, Message> {
         let format = self.source.format();
         let usual: Vec<&str> = self.source.query_names();
         let names: &[&'a str] = self.columns.unwrap_or(&usual);
@@ -85,26 +88,26 @@ impl<'a> EngineSettings<'a> {
         }
         let is_chosen: bool = self.columns.is_some() || self.source.needs_heading();
         let (headings, usual_names) = (self.source.headings(), usual.join(", "));
-        let request = Request {
+        let request = ReadRequest {
             wanted: match is_chosen {
-                true => Wanted::Chosen(Others::Ignored),
-                false => Wanted::Usual { first_line: format.first_line },
+                true => WantedCells::Chosen(OtherColumns::Ignored),
+                false => WantedCells::Usual { first_line: format.first_line },
             },
             columns: match self.columns {
                 Some(_) => {
-                    names.iter().map(|name| Column::parse(name)).collect::<Result<_, _>>()?
+                    names.iter().map(|name| ColumnRef::parse(name)).collect::<Result<_, _>>()?
                 }
-                None => usual.into_iter().map(Column::Named).collect(),
+                None => usual.into_iter().map(ColumnRef::Named).collect(),
             },
             hints: self.hints,
-            notation: Notation::Whole,
+            notation: NumberNotation::Whole,
             vocabulary: Vocabulary {
                 key_columns: 0,
-                keys: Kind::Key,
+                keys: CellKind::Key,
                 values: match self.content {
-                    Content::Keys { count: 0, .. } => Kind::Text,
-                    Content::Keys { .. } => Kind::Key,
-                    Content::Digits | Content::Numbers { .. } => Kind::Number,
+                    Content::Keys { count: 0, .. } => CellKind::Text,
+                    Content::Keys { .. } => CellKind::Key,
+                    Content::Digits | Content::Numbers { .. } => CellKind::Number,
                 },
                 radix: self.source.radix().widest(),
                 takes_empty: false,

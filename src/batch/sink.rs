@@ -10,7 +10,7 @@ use std::io::{self, ErrorKind, IoSlice, Write};
 use super::reader::{QueryReader, Workspace};
 use super::settings::EngineSettings;
 use super::{Error, Summary};
-use crate::text::{Block, Cursor, InputError, Line, Note};
+use crate::text::{Cursor, InputError, Line, Note, TextBlock};
 
 /// How much of a line's start is searched for a label such as `Total`.
 const LABEL_BYTES: usize = 64;
@@ -67,7 +67,7 @@ impl<'a, W: Write> Sink<'a, W> {
 
     /// Prepares for a block: notes whether it ends in totals, and takes the LF of a CRLF that the
     /// block before ended within.
-    pub fn start(&mut self, block: &Block) -> Result<(), Error> {
+    pub fn start(&mut self, block: &TextBlock) -> Result<(), Error> {
         if let Some(last) = block.cursor().last_line() {
             let start = &last.text()[..last.text().len().min(LABEL_BYTES)];
             self.ends_in_totals = Line::of_numbers(start).is_labelled_as_totals();

@@ -9,14 +9,14 @@ use crate::text::key::Radix;
 
 /// A source of answers, which all threads share.
 #[derive(Clone, Copy)]
-pub(crate) enum Source<'a> {
+pub(crate) enum AnswerSource<'a> {
     /// A problem, which writes each answer as a line.
     Problem(&'a dyn Answerer),
     /// A user's table, which holds its answers as cells.
     Table(&'a Table),
 }
 
-impl<'a> Source<'a> {
+impl<'a> AnswerSource<'a> {
     pub fn format(self) -> &'static QueryFormat {
         match self {
             Self::Problem(answerer) => answerer.format(),

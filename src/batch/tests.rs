@@ -5,10 +5,10 @@ use std::sync::Mutex;
 
 use super::output::Output;
 use super::query_format::{Answerer, Query, QueryFormat};
-use super::source::Source;
+use super::source::AnswerSource;
 use super::{Engine, Problem};
 use crate::text::kernel::{Content, Kernel, Kernels, KeyForm, RowShape, Run};
-use crate::text::{Block, Blocks, Dialect, Fault, Kind, Separator};
+use crate::text::{BlockReader, CellKind, Dialect, Fault, Separator, TextBlock};
 use crate::vector::{InstructionSet, Native};
 
 const ROWS: usize = 1000;
@@ -36,7 +36,7 @@ impl Answerer for Tally {
 /// reader.
 fn taken(problem: Problem, input: &str, set_up: fn(Engine<'_>) -> Engine<'_>) -> [usize; 4] {
     let tally = Tally(problem, Mutex::default());
-    set_up(Engine::with_source(Source::Problem(&tally)))
+    set_up(Engine::with_source(AnswerSource::Problem(&tally)))
         .run(input.as_bytes(), std::io::sink())
         .unwrap();
     tally.1.into_inner().unwrap()
@@ -98,7 +98,7 @@ fn keys_of_any_width_are_taken_by_a_kernel() {
         has_quotes: true,
         is_padded: None,
         has_comments: false,
-        values: Kind::Value,
+        values: CellKind::Value,
         header: None,
         columns: None,
         title: None,
@@ -109,8 +109,8 @@ fn keys_of_any_width_are_taken_by_a_kernel() {
     for ((text, key), vectors) in
         keys.into_iter().flat_map(|one| [(one, None), (one, Native::detect())])
     {
-        let (input, mut block) = (format!("{text}\n").repeat(20), Block::new(1000));
-        assert!(Blocks::new(input.as_bytes(), 1000).next(&mut block).unwrap());
+        let (input, mut block) = (format!("{text}\n").repeat(20), TextBlock::new(1000));
+        assert!(BlockReader::new(input.as_bytes(), 1000).next(&mut block).unwrap());
         let mut kernels = Kernels::new(vectors, content);
         let run = kernels.next_run(block.cursor(), shape).unwrap();
         assert_eq!(run.kernel(), if vectors.is_some() { Kernel::Cells } else { Kernel::Bytewise });

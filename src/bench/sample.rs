@@ -10,9 +10,9 @@ use crate::batch::output::Output;
 use crate::batch::query_format::{Answerer, Query, QueryFormat};
 use crate::text::Fault;
 
-const MOST_QUERIES: usize = 1 << 18;
+const MAX_QUERIES: usize = 1 << 18;
 /// The most digits of rod numbers, each of which may be long.
-const MOST_DIGITS: usize = 1 << 24;
+const MAX_DIGITS: usize = 1 << 24;
 
 /// Stands in for a problem in the batch engine, and keeps queries instead of answering them.
 pub(crate) struct Sampler {
@@ -58,7 +58,7 @@ impl Answerer for Sampler {
 impl Reservoir {
     fn offer(&mut self, query: &Query<'_>) {
         let count: usize = self.workload.count();
-        if count >= MOST_QUERIES || (self.digits >= MOST_DIGITS && count > 1) {
+        if count >= MAX_QUERIES || (self.digits >= MAX_DIGITS && count > 1) {
             self.halve_sample();
         }
         if self.random.u64(..self.odds) > 0 {

@@ -16,7 +16,7 @@ use std::fmt;
 const NOISE_FACTOR: f64 = 1.15;
 
 /// The most significant digits that a figure is shown with.
-const MOST_DIGITS: f64 = 3.0;
+const MAX_DIGITS: f64 = 3.0;
 
 /// A figure, and the interval that it is known to lie in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +79,7 @@ impl Estimate {
     pub fn rounded(self) -> Self {
         let doubt: f64 = (self.high - self.low) / 2.0;
         let digits: f64 = self.middle.log10().floor() - doubt.log10().floor() + 1.0;
-        let digits: f64 = if digits.is_nan() { 1.0 } else { digits.clamp(1.0, MOST_DIGITS) };
+        let digits: f64 = if digits.is_nan() { 1.0 } else { digits.clamp(1.0, MAX_DIGITS) };
         Self {
             low: significant(self.low, digits, f64::floor),
             middle: significant(self.middle, digits, f64::round),

@@ -14,9 +14,9 @@ pub use dabiao_codegen::builder::{Interface, Runner, Scalar, Takes};
 pub use dabiao_codegen::interrupt::Interrupt;
 pub use keys::{address_of, addresses_of, check_query};
 pub use packed::{Figures, Packed};
-pub use request::{Keyword, Refusal, Request, keywords};
+pub use request::{Keyword, Request, RequestError, keywords};
 
 pub use crate::batch::index::prefetch_each;
-pub use crate::batch::parallel::{share_out, threads_for};
+pub use crate::batch::parallel::{for_each_parallel, threads_for};
 pub use crate::batch::slices::row_finder::{KeyList, RowFinder};
 pub use crate::sources::memory::{Datum, HeldArray};

@@ -13,18 +13,18 @@ use std::sync::Arc;
 
 use dabiao_codegen::{Accuracy, Extra, Lookup, interrupt};
 
-use super::request::{Refusal, Request, spelled};
+use super::request::{Request, RequestError, spelled};
 use crate::files::{self, Input, OutputWriter};
-use crate::options::{Options, message};
+use crate::options::{OptionSet, message};
 use crate::plot::{self, Plot};
-use crate::sources::packing::{self, Packing, Printer, Search};
+use crate::sources::packing::{self, FilePrinter, LayoutSearch, Packing};
 use crate::sources::{Error, FrontEnd, Remark, Source, Spec, Stream};
 
 /// Receives each note, with its options spelled as keywords.
-type NoteHandler = Arc<dyn Fn(String) + Send + Sync>;
+type WarningHandler = Arc<dyn Fn(String) + Send + Sync>;
 
 /// How `sources` opens files and reports notes on behalf of a Python caller.
-struct CallerFrontEnd(NoteHandler);
+struct CallerFrontEnd(WarningHandler);
 
 /// An input that fails once the caller has interrupted, so that Ctrl-C stops a long read.
 struct Interruptible(Input);
@@ -41,7 +41,7 @@ struct PackJob {
     folder: PathBuf,
     packing: Packing,
     /// `None` until the language is known.
-    printer: Option<Printer>,
+    printer: Option<FilePrinter>,
     caller: CallerFrontEnd,
 }
 
@@ -50,7 +50,7 @@ self_cell::self_cell! {
     struct FinishedSearch {
         owner: PackJob,
         #[not_covariant]
-        dependent: Search,
+        dependent: LayoutSearch,
     }
 }
 
@@ -101,11 +101,11 @@ impl Read for Interruptible {
 impl Packed {
     /// Reads the table, searches its layouts and proves the chosen one. `on_note` is kept, since
     /// writing a file may have notes too.
-    pub fn new(Request(mut spec): Request, on_note: NoteHandler) -> Result<Self, Refusal> {
+    pub fn new(Request(mut spec): Request, on_note: WarningHandler) -> Result<Self, RequestError> {
         let caller = CallerFrontEnd(on_note);
         let packing = Packing::read(&spec, &caller)?;
         spec.source.forget_values();
-        let printer: Option<Printer> =
+        let printer: Option<FilePrinter> =
             spec.lang.map(|_| printer_for(&spec, &packing)).transpose()?;
         let searched = Spec { max_source: spec.lang.and(spec.max_source), ..spec.clone() };
         let job = PackJob {
@@ -146,7 +146,7 @@ impl Packed {
     }
 
     /// What `--plot` draws.
-    pub fn plot(&self) -> Result<String, Refusal> {
+    pub fn plot(&self) -> Result<String, RequestError> {
         self.searched.with_dependent(|job, search| {
             plot::check(&job.packing.loaded.builder)?;
             Ok(Plot::of(&job.spec, &job.packing, search)?.to_svg())
@@ -154,26 +154,26 @@ impl Packed {
     }
 
     /// Writes the generated file. The path gives the language and the name, if the request has not.
-    pub fn write(&self, path: &Path) -> Result<(), Refusal> {
+    pub fn write(&self, path: &Path) -> Result<(), RequestError> {
         let PackJob { spec: asked, folder, packing, .. } = self.searched.borrow_owner();
-        files::check_extension(Some(path), &[]).map_err(Refusal::Value)?;
+        files::check_extension(Some(path), &[]).map_err(RequestError::Value)?;
         let spec: Spec = for_file(asked, path)?;
-        let printer: Printer = printer_for(&spec, packing)?;
+        let printer: FilePrinter = printer_for(&spec, packing)?;
         let shown = path.display();
         if files::input_lost_to_code(Some(path), folder, asked, packing, &printer).is_some() {
-            return Err(Refusal::Value(format!("{shown} is an input, which would be lost")));
+            return Err(RequestError::Value(format!("{shown} is an input, which would be lost")));
         }
         let text: String = self.text(&spec, &printer)?;
         interrupt::checkpoint();
         let written = OutputWriter::open(Some(path))
             .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
         written.map_err(|error| {
-            Refusal::Io(io::Error::new(error.kind(), format!("cannot write {shown}: {error}")))
+            RequestError::Io(io::Error::new(error.kind(), format!("cannot write {shown}: {error}")))
         })
     }
 
     /// The generated code for a spec that has a language and a name.
-    fn text(&self, spec: &Spec, printer: &Printer) -> Result<String, Error> {
+    fn text(&self, spec: &Spec, printer: &FilePrinter) -> Result<String, Error> {
         let PackJob { spec: asked, packing, caller, .. } = self.searched.borrow_owner();
         // A limit on the source's size, and vectors for `NAME_many`, make the best layout depend on
         // the file's language or name.
@@ -200,8 +200,8 @@ fn for_file(asked: &Spec, path: &Path) -> Result<Spec, Error> {
 
 /// The printer for a spec. No command could read values in memory again, so for those the file
 /// records the call of `dabiao.pack`.
-fn printer_for(spec: &Spec, packing: &Packing) -> Result<Printer, Error> {
-    let mut printer: Printer = packing.printer(spec, None)?;
+fn printer_for(spec: &Spec, packing: &Packing) -> Result<FilePrinter, Error> {
+    let mut printer: FilePrinter = packing.printer(spec, None)?;
     if let Source::Memory(array) = &spec.source {
         let source: String = array.function.clone().unwrap_or("...".to_owned());
         let keywords = spec.settings().into_iter().map(|setting| spelled(&setting));

@@ -9,15 +9,15 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::options::{Form, Given, OptionDeclaration, Options, Setting};
-use crate::sources::formula::Lattice;
+use crate::options::{GivenValue, OptionDeclaration, OptionForm, OptionSet, Setting};
+use crate::sources::formula::DomainGrid;
 use crate::sources::memory::HeldArray;
-use crate::sources::{self, Cause, Source, Spec};
+use crate::sources::{self, ErrorKind, Source, Spec};
 use crate::text::{Hints, Quoted};
 
 /// Why a request has failed. Each variant stands for one kind of Python exception.
 #[derive(Debug)]
-pub enum Refusal {
+pub enum RequestError {
     /// A value is wrong, or some values do not go together.
     Value(String),
     /// A keyword is unknown, or has been given the wrong kind of value.
@@ -34,7 +34,7 @@ pub struct Keyword {
     pub help: &'static str,
     /// Each word that the option takes. Empty if it takes any.
     pub choices: Vec<&'static str>,
-    form: Form,
+    form: OptionForm,
 }
 
 /// What is to be packed, and how.
@@ -43,11 +43,11 @@ pub struct Request(pub(super) Spec);
 
 /// Every option, in the order of their declarations.
 pub fn keywords() -> Vec<Keyword> {
-    fn of<All: Options>(option: &OptionDeclaration<All>) -> Keyword {
+    fn of<All: OptionSet>(option: &OptionDeclaration<All>) -> Keyword {
         let choices: Vec<&str> = option.choices.iter().map(|&(word, _)| word).collect();
         Keyword {
             name: keyword(option.name),
-            help: option.help(&Given::Yes),
+            help: option.help(&GivenValue::Yes),
             choices,
             form: option.form,
         }
@@ -60,8 +60,8 @@ fn keyword(name: &str) -> String {
     name.to_lowercase() + if name == Spec::WITH.name { "_" } else { "" }
 }
 
-fn is_flag(form: Form) -> bool {
-    matches!(form, Form::Flag | Form::Switch)
+fn is_flag(form: OptionForm) -> bool {
+    matches!(form, OptionForm::Flag | OptionForm::Switch)
 }
 
 /// Spells an option as a call has it: `max_error`, `header=False` or `type="text"`.
@@ -69,21 +69,23 @@ pub(super) fn spelled(setting: &Setting) -> String {
     let name: String = keyword(setting.name);
     let is_own_flag = |one: &Keyword| one.name == name && is_flag(one.form);
     match &setting.given {
-        Given::Yes if keywords().iter().any(is_own_flag) => format!("{name}=True"),
-        Given::Yes => name,
-        Given::No => format!("{name}=False"),
-        Given::Word(word) if word.parse().is_ok_and(f64::is_finite) => format!("{name}={word}"),
+        GivenValue::Yes if keywords().iter().any(is_own_flag) => format!("{name}=True"),
+        GivenValue::Yes => name,
+        GivenValue::No => format!("{name}=False"),
+        GivenValue::Word(word) if word.parse().is_ok_and(f64::is_finite) => {
+            format!("{name}={word}")
+        }
         // Messages write the empty word as a shell takes it.
-        Given::Word(word) if word == "''" => format!("{name}=\"\""),
-        Given::Word(word) => format!("{name}={word:?}"),
+        GivenValue::Word(word) if word == "''" => format!("{name}=\"\""),
+        GivenValue::Word(word) => format!("{name}={word:?}"),
     }
 }
 
-impl From<sources::Error> for Refusal {
+impl From<sources::Error> for RequestError {
     fn from(error: sources::Error) -> Self {
         let mut lines: Vec<String> = vec![error.spelled(spelled)];
         lines.extend(error.quoted.iter().map(|line| format!("  {line}")));
-        if let Cause::Mistyped(place) = error.cause {
+        if let ErrorKind::Mistyped(place) = error.cause {
             lines.push(format!("  {}^", " ".repeat(place)));
         }
         Self::Value(lines.join("\n"))
@@ -92,37 +94,41 @@ impl From<sources::Error> for Refusal {
 
 impl Request {
     /// Sets an option to `True` or `False`. One that takes a value gets the word `true` or `false`.
-    pub fn set_truth(&mut self, name: &str, is_on: bool) -> Result<(), Refusal> {
+    pub fn set_truth(&mut self, name: &str, is_on: bool) -> Result<(), RequestError> {
         match is_flag(form_of(name)?) {
-            true => self.set(name, &if is_on { Given::Yes } else { Given::No }),
+            true => self.set(name, &if is_on { GivenValue::Yes } else { GivenValue::No }),
             false => self.set_words(name, &[is_on.to_string()]),
         }
     }
 
     /// Sets an option to these values. If it takes only one, they are joined with commas, as the
     /// sizes of a shape are.
-    pub fn set_words(&mut self, name: &str, words: &[String]) -> Result<(), Refusal> {
+    pub fn set_words(&mut self, name: &str, words: &[String]) -> Result<(), RequestError> {
         let words: Vec<String> = match form_of(name)? {
-            Form::Flag | Form::Switch => {
-                return Err(Refusal::Type(format!("{name} takes True or False")));
+            OptionForm::Flag | OptionForm::Switch => {
+                return Err(RequestError::Type(format!("{name} takes True or False")));
             }
-            Form::One(_) | Form::AnyText(_) => vec![words.join(",")],
-            Form::Several(_) => words.to_vec(),
-            Form::List(_) => {
+            OptionForm::One(_) | OptionForm::AnyText(_) => vec![words.join(",")],
+            OptionForm::Several(_) => words.to_vec(),
+            OptionForm::List(_) => {
                 words.iter().flat_map(|word| word.split(',')).map(str::to_owned).collect()
             }
         };
-        words.into_iter().try_for_each(|word| self.set(name, &Given::Word(word)))
+        words.into_iter().try_for_each(|word| self.set(name, &GivenValue::Word(word)))
     }
 
-    fn set(&mut self, name: &str, given: &Given) -> Result<(), Refusal> {
-        fn set_in<All: Options>(all: &mut All, name: &str, given: &Given) -> Result<(), String> {
+    fn set(&mut self, name: &str, given: &GivenValue) -> Result<(), RequestError> {
+        fn set_in<All: OptionSet>(
+            all: &mut All,
+            name: &str,
+            given: &GivenValue,
+        ) -> Result<(), String> {
             let mut named = All::DECLARATIONS.iter().filter(|option| keyword(option.name) == name);
             named.try_for_each(|option| (option.set)(all, given))
         }
         let set = set_in(&mut self.0, name, given).and(set_in(&mut self.0.hints, name, given));
         let word = Quoted(given.word().as_bytes());
-        set.map_err(|reason| Refusal::Value(format!("{name} is {word}: {reason}")))
+        set.map_err(|reason| RequestError::Value(format!("{name} is {word}: {reason}")))
     }
 
     /// Takes the values from a file, which is read as the command reads it.
@@ -147,15 +153,16 @@ impl Request {
 
     /// The range of each argument over which the caller is to run a function of its own. The
     /// options are checked first, since running the function may take long.
-    pub fn domain(&self) -> Result<Vec<RangeInclusive<i128>>, Refusal> {
+    pub fn domain(&self) -> Result<Vec<RangeInclusive<i128>>, RequestError> {
         let mut request: Self = self.clone();
         request.take_array(HeldArray { function: Some(String::new()), ..HeldArray::default() });
         request.0.validate()?;
-        Ok(Lattice::new(&self.0.domain)?.ranges())
+        Ok(DomainGrid::new(&self.0.domain)?.ranges())
     }
 }
 
-fn form_of(name: &str) -> Result<Form, Refusal> {
-    let unknown = || Refusal::Type(format!("pack() got an unexpected keyword argument '{name}'"));
+fn form_of(name: &str) -> Result<OptionForm, RequestError> {
+    let unknown =
+        || RequestError::Type(format!("pack() got an unexpected keyword argument '{name}'"));
     keywords().iter().find(|one| one.name == name).map(|one| one.form).ok_or_else(unknown)
 }

@@ -11,15 +11,15 @@ use clap::builder::{PossibleValue, PossibleValuesParser, ValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::Failure;
-use crate::options::{Form, Given, OptionDeclaration, Options, Setting};
-use crate::sources::spec::{PackStage, Scope};
+use crate::options::{GivenValue, OptionDeclaration, OptionForm, OptionSet, Setting};
+use crate::sources::spec::{OptionScope, PackStage};
 use crate::sources::{Source, Spec};
 use crate::text::Hints;
 
 /// Which options a command takes, and under which names.
 pub(super) trait OptionSelection {
     /// The struct whose options are selected from.
-    type All: Options;
+    type All: OptionSet;
 
     fn takes(_: &OptionDeclaration<Self::All>) -> bool {
         true
@@ -57,7 +57,7 @@ macro_rules! stages {
             type All = Spec;
 
             fn takes(option: &OptionDeclaration<Spec>) -> bool {
-                let Scope(stage, ..) = option.scope;
+                let OptionScope(stage, ..) = option.scope;
                 matches!(stage, $stages)
             }
         }
@@ -107,31 +107,31 @@ impl SourceArguments {
 }
 
 /// An argument's name, which is also its id.
-fn name_of<Chosen: OptionSelection>(name: &'static str, given: Given) -> String {
+fn name_of<Chosen: OptionSelection>(name: &'static str, given: GivenValue) -> String {
     Chosen::prefix(name).to_owned() + &Setting { name, given }.flag()
 }
 
 /// clap's argument for an option, or the two for a switch.
 fn arguments<Chosen: OptionSelection>(option: &'static OptionDeclaration<Chosen::All>) -> Vec<Arg> {
-    let named = |given: Given| {
+    let named = |given: GivenValue| {
         let help: &str = option.help(&given);
         let name: String = name_of::<Chosen>(option.name, given);
         Arg::new(name.clone()).long(name).help(help)
     };
-    let own: Arg = named(Given::Yes);
+    let own: Arg = named(GivenValue::Yes);
     let with_value = |value_name: &'static str| {
         own.clone().value_name(value_name).value_parser(parser(option)).allow_negative_numbers(true)
     };
     vec![match option.form {
-        Form::Flag => own.action(ArgAction::SetTrue),
-        Form::Switch => {
-            let opposite: Arg = named(Given::No).conflicts_with(own.get_id());
+        OptionForm::Flag => own.action(ArgAction::SetTrue),
+        OptionForm::Switch => {
+            let opposite: Arg = named(GivenValue::No).conflicts_with(own.get_id());
             return [own, opposite].map(|flag| flag.action(ArgAction::SetTrue)).into();
         }
-        Form::One(value_name) => with_value(value_name),
-        Form::AnyText(value_name) => with_value(value_name).allow_hyphen_values(true),
-        Form::Several(value_name) => with_value(value_name).action(ArgAction::Append),
-        Form::List(value_name) => with_value(value_name)
+        OptionForm::One(value_name) => with_value(value_name),
+        OptionForm::AnyText(value_name) => with_value(value_name).allow_hyphen_values(true),
+        OptionForm::Several(value_name) => with_value(value_name).action(ArgAction::Append),
+        OptionForm::List(value_name) => with_value(value_name)
             .action(ArgAction::Append)
             .value_delimiter(',')
             .allow_hyphen_values(option.choices.is_empty()),
@@ -140,7 +140,7 @@ fn arguments<Chosen: OptionSelection>(option: &'static OptionDeclaration<Chosen:
 
 /// A parser that tries a word on a scratch copy of the options, and passes it on unchanged if it is
 /// taken. A bad value is thus reported by clap, with the argument's name.
-fn parser<All: Options>(option: &'static OptionDeclaration<All>) -> ValueParser {
+fn parser<All: OptionSet>(option: &'static OptionDeclaration<All>) -> ValueParser {
     let choice = |&(word, meaning): &(&'static str, &'static str)| {
         let plain = PossibleValue::new(word);
         if meaning.is_empty() { plain } else { plain.help(meaning) }
@@ -148,7 +148,7 @@ fn parser<All: Options>(option: &'static OptionDeclaration<All>) -> ValueParser 
     let set = option.set;
     match option.choices {
         [] => ValueParser::new(move |word: &str| {
-            set(&mut All::default(), &Given::Word(word.to_owned())).map(|()| word.to_owned())
+            set(&mut All::default(), &GivenValue::Word(word.to_owned())).map(|()| word.to_owned())
         }),
         choices => PossibleValuesParser::new(choices.iter().map(choice)).into(),
     }
@@ -178,18 +178,21 @@ impl<Chosen: OptionSelection> FromArgMatches for ParsedOptions<Chosen> {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for option in taken::<Chosen>() {
-            let is_set =
-                |given: &Given| matches.get_flag(&name_of::<Chosen>(option.name, given.clone()));
+            let is_set = |given: &GivenValue| {
+                matches.get_flag(&name_of::<Chosen>(option.name, given.clone()))
+            };
             let words = || {
                 matches
-                    .get_many::<String>(&name_of::<Chosen>(option.name, Given::Yes))
+                    .get_many::<String>(&name_of::<Chosen>(option.name, GivenValue::Yes))
                     .into_iter()
                     .flatten()
             };
-            let values: Vec<Given> = match option.form {
-                Form::Flag => [Given::Yes].into_iter().filter(is_set).collect(),
-                Form::Switch => [Given::Yes, Given::No].into_iter().filter(is_set).collect(),
-                _ => words().cloned().map(Given::Word).collect(),
+            let values: Vec<GivenValue> = match option.form {
+                OptionForm::Flag => [GivenValue::Yes].into_iter().filter(is_set).collect(),
+                OptionForm::Switch => {
+                    [GivenValue::Yes, GivenValue::No].into_iter().filter(is_set).collect()
+                }
+                _ => words().cloned().map(GivenValue::Word).collect(),
             };
             let set = values.iter().try_for_each(|given| (option.set)(&mut self.0, given));
             set.map_err(|reason| {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::progress;
 use crate::options::Setting;
-use crate::sources::{self, Cause};
+use crate::sources::{self, ErrorKind};
 use crate::text::Fault;
 
 /// Why a command has stopped.
@@ -35,9 +35,11 @@ impl Failure {
         sources::Error { cause, quoted, .. }: sources::Error,
     ) -> Self {
         match cause {
-            Cause::Usage => Self::Usage(message),
-            Cause::Mistyped(place) => Self::Mistyped { message, argument: quoted.concat(), place },
-            Cause::Source => Self::Quoting { message, quoted },
+            ErrorKind::Usage => Self::Usage(message),
+            ErrorKind::Mistyped(place) => {
+                Self::Mistyped { message, argument: quoted.concat(), place }
+            }
+            ErrorKind::Source => Self::Quoting { message, quoted },
         }
     }
 

@@ -20,12 +20,12 @@ use super::inputs::InputFiles;
 use super::progress::ProgressReader;
 use super::streams::{self, NamedOutput};
 use crate::batch::index::text_key::escaped;
-use crate::batch::printer::{Only, Printer, Style};
+use crate::batch::printer::{AnswerPrinter, RowFilter, Style};
 use crate::batch::query_format::{AnswerLength, Answerer, Query, QueryFormat};
-use crate::batch::source::Source;
+use crate::batch::source::AnswerSource;
 use crate::batch::{self, Engine, Note, Summary};
 use crate::files::{self, Compression, Input};
-use crate::options::Options;
+use crate::options::OptionSet;
 use crate::text::key::Radix;
 use crate::text::{Hints, number};
 
@@ -89,7 +89,7 @@ pub(super) struct QueryArguments {
 pub(super) struct JoinStyle {
     /// Whether a word among keys that are numbers just has no match, instead of being an error.
     pub takes_any_key: bool,
-    pub only: Option<Only>,
+    pub only: Option<RowFilter>,
     pub prefix: String,
 }
 
@@ -103,12 +103,13 @@ impl QueryArguments {
         if self.decimal_comma && writes_json(answerer) {
             return Err(Failure::Usage("JSON cannot have a --decimal-comma".to_owned()));
         }
-        self.answer_from(Source::Problem(answerer))
+        self.answer_from(AnswerSource::Problem(answerer))
     }
 
     /// Answers the query in the arguments, or else all those of the inputs.
-    pub fn answer_from(&self, source: Source<'_>) -> Result<(), Failure> {
-        let is_json: bool = matches!(source, Source::Problem(answerer) if writes_json(answerer));
+    pub fn answer_from(&self, source: AnswerSource<'_>) -> Result<(), Failure> {
+        let is_json: bool =
+            matches!(source, AnswerSource::Problem(answerer) if writes_json(answerer));
         let own: &[&str] = if is_json && !self.append { &["json", "jsonl", "ndjson"] } else { &[] };
         streams::check_extension(
             self.output.as_deref().map(Compression::plain_name).as_deref(),
@@ -123,7 +124,7 @@ impl QueryArguments {
                 hint.flag()
             )));
         }
-        let mut printer = Printer::new(source, self.style(), None);
+        let mut printer = AnswerPrinter::new(source, self.style(), None);
         printer.answer_alone(&query_of(source.format(), source.radix(), &self.numbers)?)?;
         NamedOutput::open(self.output.as_deref())?.write(printer.output.as_bytes())
     }
@@ -175,7 +176,7 @@ impl QueryArguments {
     }
 
     /// Runs the batch engine over all the inputs.
-    fn answer_streams(&self, source: Source<'_>) -> Result<(), Failure> {
+    fn answer_streams(&self, source: AnswerSource<'_>) -> Result<(), Failure> {
         let paths: Vec<&Path> = self.paths();
         for &path in &paths {
             Input::check_exists(Some(path)).map_err(|error| Failure::Run(error.to_string()))?;
@@ -219,7 +220,7 @@ impl QueryArguments {
             engine.run_all(inputs, &mut destination.output).map_err(|error| failure(&error))?;
         notes.finish();
         destination.write(&[])?;
-        if matches!(source, Source::Table(_)) && summary.unmatched > 0 {
+        if matches!(source, AnswerSource::Table(_)) && summary.unmatched > 0 {
             note(format!("{} of {} rows had no match", summary.unmatched, summary.queries));
         }
         Ok(())
@@ -259,7 +260,11 @@ impl QueryArguments {
         }
     }
 
-    fn engine<'a>(&'a self, source: Source<'a>, columns: Option<&'a [&'a str]>) -> Engine<'a> {
+    fn engine<'a>(
+        &'a self,
+        source: AnswerSource<'a>,
+        columns: Option<&'a [&'a str]>,
+    ) -> Engine<'a> {
         let mut engine = Engine::with_source(source).hints(self.hints()).style(self.style());
         engine = columns.map_or(engine, |columns| engine.columns(columns));
         self.threads.map_or(engine, |threads| engine.threads(threads))

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::{as_file, named_file, writer};
 use crate::sources::Spec;
-use crate::sources::packing::{Packing, Printer};
+use crate::sources::packing::{FilePrinter, Packing};
 
 /// The input of a table that would be lost if its generated code were written to `output`.
 ///
@@ -20,7 +20,7 @@ pub(crate) fn input_lost_to_code<'a>(
     folder: &Path,
     spec: &'a Spec,
     packing: &'a Packing,
-    printer: &Printer,
+    printer: &FilePrinter,
 ) -> Option<&'a Path> {
     let is_output = |input: &&Path| would_overwrite(output, Some(&folder.join(input)));
     let included = packing.loaded.other_files.iter().map(PathBuf::as_path);

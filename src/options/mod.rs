@@ -19,19 +19,19 @@ mod message;
 mod values;
 
 pub(crate) use message::{Message, MessageBuilder, message};
-pub(crate) use values::{OptionField, Word};
+pub(crate) use values::{OptionField, OptionWord};
 
 /// An option by its identity, with what is given for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setting {
     /// The name of the option's constant, such as `KEY_TYPE`.
     pub name: &'static str,
-    pub given: Given,
+    pub given: GivenValue,
 }
 
 /// What a user gives for one occurrence of an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Given {
+pub(crate) enum GivenValue {
     /// A flag that is set. A message also uses this to name an option without any value.
     Yes,
     /// The negated form of a switch, such as `--no-header`.
@@ -41,23 +41,23 @@ pub(crate) enum Given {
 
 impl Setting {
     pub const fn named(name: &'static str) -> Self {
-        Self { name, given: Given::Yes }
+        Self { name, given: GivenValue::Yes }
     }
 
     /// The switch turned off.
     pub fn negated(&self) -> Self {
-        Self { name: self.name, given: Given::No }
+        Self { name: self.name, given: GivenValue::No }
     }
 
     /// The option with this value, as in `--key-type text`.
     pub fn of(&self, word: impl ToString) -> Self {
-        Self { name: self.name, given: Given::Word(word.to_string()) }
+        Self { name: self.name, given: GivenValue::Word(word.to_string()) }
     }
 
     /// The option's name on a command line, without the dashes before it: `no-header` or
     /// `key-type`.
     pub fn flag(&self) -> String {
-        let negation: &str = if self.given == Given::No { "no-" } else { "" };
+        let negation: &str = if self.given == GivenValue::No { "no-" } else { "" };
         negation.to_owned() + &self.name.to_lowercase().replace('_', "-")
     }
 
@@ -65,15 +65,15 @@ impl Setting {
     pub fn arguments(&self, prefix: &str) -> Vec<String> {
         let flag: String = format!("--{prefix}{}", self.flag());
         match &self.given {
-            Given::Word(word) => vec![flag, word.clone()],
-            Given::Yes | Given::No => vec![flag],
+            GivenValue::Word(word) => vec![flag, word.clone()],
+            GivenValue::Yes | GivenValue::No => vec![flag],
         }
     }
 }
 
 /// How an option takes its value. Each string is the value's name in the help, such as `FILE`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Form {
+pub(crate) enum OptionForm {
     /// No value: the option is there or not.
     Flag,
     /// On, off or left open, as with `--header` and `--no-header`. Its doc comment has one line of
@@ -90,36 +90,36 @@ pub(crate) enum Form {
 }
 
 /// All that a front end needs to know of one option of the struct `All`.
-pub(crate) struct OptionDeclaration<All: Options> {
+pub(crate) struct OptionDeclaration<All: OptionSet> {
     pub name: &'static str,
-    pub form: Form,
+    pub form: OptionForm,
     /// Where the option applies.
-    pub scope: All::Scope,
+    pub scope: All::OptionScope,
     /// The option's doc comment, line by line and as one paragraph. [`Self::help`] reads them.
     pub doc_lines: &'static [&'static str],
     pub doc: &'static str,
     /// Each word that the option takes, with its meaning. Empty if it takes any.
     pub choices: &'static [(&'static str, &'static str)],
     /// Parses a value into the option's field. The error says what the option takes.
-    pub set: fn(&mut All, &Given) -> Result<(), String>,
+    pub set: fn(&mut All, &GivenValue) -> Result<(), String>,
     /// What has been given for the option, in a form that `set` takes.
-    pub get: fn(&All) -> Vec<Given>,
+    pub get: fn(&All) -> Vec<GivenValue>,
 }
 
-impl<All: Options> OptionDeclaration<All> {
-    /// The help for the option, or with [`Given::No`] for the negated form of a switch.
-    pub fn help(&self, given: &Given) -> &'static str {
+impl<All: OptionSet> OptionDeclaration<All> {
+    /// The help for the option, or with [`GivenValue::No`] for the negated form of a switch.
+    pub fn help(&self, given: &GivenValue) -> &'static str {
         match self.form {
-            Form::Switch => self.doc_lines[usize::from(*given == Given::No)].trim(),
+            OptionForm::Switch => self.doc_lines[usize::from(*given == GivenValue::No)].trim(),
             _ => self.doc.trim(),
         }
     }
 }
 
 /// A struct of options, as [`options!`] declares one.
-pub(crate) trait Options: Default + 'static {
+pub(crate) trait OptionSet: Default + 'static {
     /// What each declaration says of where its option applies, or `()` if all apply everywhere.
-    type Scope;
+    type OptionScope;
 
     const DECLARATIONS: &'static [OptionDeclaration<Self>];
 
@@ -127,9 +127,9 @@ pub(crate) trait Options: Default + 'static {
     fn settings(&self) -> Vec<Setting> {
         let of_one = |one: &OptionDeclaration<Self>| {
             let (name, mut values) = (one.name, (one.get)(self));
-            if let (Form::List(_), [_, ..]) = (one.form, &values[..]) {
-                let words: Vec<&str> = values.iter().map(Given::word).collect();
-                values = vec![Given::Word(words.join(","))];
+            if let (OptionForm::List(_), [_, ..]) = (one.form, &values[..]) {
+                let words: Vec<&str> = values.iter().map(GivenValue::word).collect();
+                values = vec![GivenValue::Word(words.join(","))];
             }
             values.into_iter().map(move |given| Setting { name, given })
         };
@@ -137,7 +137,7 @@ pub(crate) trait Options: Default + 'static {
     }
 }
 
-impl Given {
+impl GivenValue {
     /// The value, or an empty word for a flag or a switch.
     pub fn word(&self) -> &str {
         if let Self::Word(word) = self { word } else { "" }
@@ -147,7 +147,7 @@ impl Given {
 /// Declares a struct of options.
 ///
 /// The fields in `struct` are plain ones. Each line after `options in` becomes a field too, with a
-/// constant that names it in a message, and an entry of [`Options::DECLARATIONS`]. The line's doc
+/// constant that names it in a message, and an entry of [`OptionSet::DECLARATIONS`]. The line's doc
 /// comment is the option's help.
 ///
 /// ```text
@@ -159,7 +159,7 @@ macro_rules! options {
     (
         $(#[$attribute:meta])*
         struct $All:ident { $($(#[$plain_attribute:meta])* $plain:ident: $Plain:ty,)* }
-        options in $Scope:ty {
+        options in $OptionScope:ty {
             $($(#[doc = $help:literal])+ $field:ident: $Type:ty => $NAME:ident, $form:expr, $scope:expr;)*
         }
     ) => {
@@ -176,8 +176,8 @@ macro_rules! options {
                 $crate::options::Setting::named(stringify!($NAME));)*
         }
 
-        impl $crate::options::Options for $All {
-            type Scope = $Scope;
+        impl $crate::options::OptionSet for $All {
+            type OptionScope = $OptionScope;
 
             const DECLARATIONS: &'static [$crate::options::OptionDeclaration<Self>] = &[$(
                 $crate::options::OptionDeclaration {

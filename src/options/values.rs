@@ -1,13 +1,13 @@
 //! Converts the values of options to and from the words that a user gives.
 //!
-//! A type that implements [`Word`] can be an option's value. The type of the field then says how
-//! often the option may be given: a `bool` is a flag, an `Option<bool>` a switch, an `Option<T>`
-//! takes one value, and a `Vec<T>` several.
+//! A type that implements [`OptionWord`] can be an option's value. The type of the field then says
+//! how often the option may be given: a `bool` is a flag, an `Option<bool>` a switch, an
+//! `Option<T>` takes one value, and a `Vec<T>` several.
 
-use super::Given;
+use super::GivenValue;
 
 /// A value that is written as one word.
-pub(crate) trait Word: Sized {
+pub(crate) trait OptionWord: Sized {
     /// Each word that is allowed, with its meaning. Empty if there is no fixed list.
     const CHOICES: &'static [(&'static str, &'static str)] = &[];
 
@@ -22,52 +22,52 @@ pub(crate) trait Word: Sized {
 pub(crate) trait OptionField {
     const CHOICES: &'static [(&'static str, &'static str)] = &[];
 
-    fn set(&mut self, given: &Given) -> Result<(), String>;
+    fn set(&mut self, given: &GivenValue) -> Result<(), String>;
 
-    fn get(&self) -> Vec<Given>;
+    fn get(&self) -> Vec<GivenValue>;
 }
 
 impl OptionField for bool {
-    fn set(&mut self, given: &Given) -> Result<(), String> {
-        *self = *given != Given::No;
+    fn set(&mut self, given: &GivenValue) -> Result<(), String> {
+        *self = *given != GivenValue::No;
         Ok(())
     }
 
-    fn get(&self) -> Vec<Given> {
-        Vec::from_iter(self.then_some(Given::Yes))
+    fn get(&self) -> Vec<GivenValue> {
+        Vec::from_iter(self.then_some(GivenValue::Yes))
     }
 }
 
 impl OptionField for Option<bool> {
-    fn set(&mut self, given: &Given) -> Result<(), String> {
+    fn set(&mut self, given: &GivenValue) -> Result<(), String> {
         self.insert(false).set(given)
     }
 
-    fn get(&self) -> Vec<Given> {
-        self.iter().map(|&is_on| if is_on { Given::Yes } else { Given::No }).collect()
+    fn get(&self) -> Vec<GivenValue> {
+        self.iter().map(|&is_on| if is_on { GivenValue::Yes } else { GivenValue::No }).collect()
     }
 }
 
-impl<One: Word> OptionField for Option<One> {
+impl<One: OptionWord> OptionField for Option<One> {
     const CHOICES: &'static [(&'static str, &'static str)] = One::CHOICES;
 
-    fn set(&mut self, given: &Given) -> Result<(), String> {
+    fn set(&mut self, given: &GivenValue) -> Result<(), String> {
         One::parse(given.word()).map(|one| *self = Some(one))
     }
 
-    fn get(&self) -> Vec<Given> {
-        self.iter().map(|one| Given::Word(one.word())).collect()
+    fn get(&self) -> Vec<GivenValue> {
+        self.iter().map(|one| GivenValue::Word(one.word())).collect()
     }
 }
 
-impl<One: Word> OptionField for Vec<One> {
+impl<One: OptionWord> OptionField for Vec<One> {
     const CHOICES: &'static [(&'static str, &'static str)] = One::CHOICES;
 
-    fn set(&mut self, given: &Given) -> Result<(), String> {
+    fn set(&mut self, given: &GivenValue) -> Result<(), String> {
         One::parse(given.word()).map(|one| self.push(one))
     }
 
-    fn get(&self) -> Vec<Given> {
-        self.iter().map(|one| Given::Word(one.word())).collect()
+    fn get(&self) -> Vec<GivenValue> {
+        self.iter().map(|one| GivenValue::Word(one.word())).collect()
     }
 }

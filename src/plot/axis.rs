@@ -14,7 +14,7 @@ use super::number::{Millionths, ONE, formatted};
 
 /// A longer label would run into its neighbour, or into the caption.
 const LONGEST_LABEL: usize = 10;
-const MOST_STEPS: i128 = 8;
+const MAX_STEPS: i128 = 8;
 
 pub(super) struct Axis {
     low: Millionths,
@@ -32,7 +32,7 @@ impl Axis {
         let room: Millionths = if least == most { finest } else { (most - least) / 30 + 1 };
         let (low, high) = (least - room, most + room);
         let step: Millionths =
-            round_numbers(finest).find(|step| (high - low) / step < MOST_STEPS).unwrap_or(finest);
+            round_numbers(finest).find(|step| (high - low) / step < MAX_STEPS).unwrap_or(finest);
         // The multiples of the step, from `low` rounded up to `high` rounded down.
         let (first, last) = (-(-low).div_euclid(step), high.div_euclid(step));
         let places: Vec<Millionths> = (first..=last).map(|count| count * step).collect();
@@ -47,7 +47,7 @@ impl Axis {
         let high = round_numbers(ONE).find(|&round| round > most).unwrap_or(most);
         let mut places: Vec<Millionths> =
             round_numbers(ONE).filter(|round| (low..=high).contains(round)).collect();
-        if places.len() > MOST_STEPS as usize + 2 {
+        if places.len() > MAX_STEPS as usize + 2 {
             places.retain(|&place| place == 10_i128.pow(place.ilog10()));
         }
         let ticks = places.into_iter().map(|place| (place, formatted(place))).collect();

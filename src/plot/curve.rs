@@ -5,14 +5,14 @@
 
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::{Arguments, Builder, Formula, Numbers, Points, length};
+use dabiao_codegen::builder::{Builder, ColumnNumbers, Formula, FormulaDomain, Points, length};
 use dabiao_codegen::{Accuracy, Lookup};
 
 use super::axis::Axis;
 use super::envelope::{self, Envelope};
 use super::number::{DisplayUnit, Millionths, ONE, formatted, from_float, from_whole};
 use super::panel::{Panel, Pen, WIDTH};
-use crate::sources::compiled::tabulate::in_grid;
+use crate::sources::compiled::tabulate::grid_point;
 
 const GIVEN: Pen = Pen::solid("#90d743", 5.0);
 const RESULT: Pen = Pen::solid("#31688e", 1.2);
@@ -23,7 +23,7 @@ const BOUND: Pen = Pen { is_dashed: true, ..Pen::solid("#d84315", 1.5) };
 const LOOSEST_BOUND: i128 = 20;
 
 /// A formula is drawn from at most so many arguments, which is 1,400 for each pixel.
-const MOST_SAMPLES: usize = 1 << 20;
+const MAX_SAMPLES: usize = 1 << 20;
 
 /// The kind of numbers along one axis. Whole ones are held exactly, and have whole ticks.
 #[derive(Clone, Copy)]
@@ -73,8 +73,8 @@ impl<'a> CurvePlot<'a> {
     }
 
     fn of_formula(formula: &Formula, has_floats: bool, lookup: &'a Lookup) -> Self {
-        let samples: Vec<(i128, f64)> = formula.samples(MOST_SAMPLES).collect();
-        let takes_float: bool = matches!(formula.arguments, Arguments::Floats(_));
+        let samples: Vec<(i128, f64)> = formula.samples(MAX_SAMPLES).collect();
+        let takes_float: bool = matches!(formula.arguments, FormulaDomain::Floats(_));
         let x_kind = NumberKind::new(takes_float, formula.ends().into_iter());
         let y_kind = NumberKind::new(has_floats, samples.iter().map(|&(_, value)| value));
         let span: [Millionths; 2] = formula.ends().map(|end| x_kind.unit().of(end));
@@ -101,10 +101,10 @@ impl<'a> CurvePlot<'a> {
         let mut curve = Self::empty(lookup, span, entries, (NumberKind::Whole, name), y_kind);
         for place in 0..entries {
             let drawn: Millionths = match (&column.numbers, y_kind) {
-                (Numbers::Whole(all), NumberKind::Whole) => from_whole(all[place]),
+                (ColumnNumbers::Whole(all), NumberKind::Whole) => from_whole(all[place]),
                 _ => y_kind.unit().of(column.real(place)),
             };
-            curve.push(&in_grid(domain, place)[..domain.len()], column.real(place), drawn);
+            curve.push(&grid_point(domain, place)[..domain.len()], column.real(place), drawn);
         }
         curve
     }

@@ -27,7 +27,7 @@ use dabiao_codegen::{Lookup, Target, TradeOffs};
 use textwrap::WordSplitter;
 
 use crate::options::{Message, Setting, message};
-use crate::sources::packing::{Packing, Search};
+use crate::sources::packing::{LayoutSearch, Packing};
 use crate::sources::{Error, Spec};
 use curve::CurvePlot;
 use svg::Anchor;
@@ -81,7 +81,11 @@ fn without_curve(what: &str) -> Message {
 
 impl<'a> Plot<'a> {
     /// The plot of a finished search. The values must have passed the [`check`].
-    pub fn of(spec: &Spec, packing: &'a Packing, search: &'a Search<'_>) -> Result<Self, Error> {
+    pub fn of(
+        spec: &Spec,
+        packing: &'a Packing,
+        search: &'a LayoutSearch<'_>,
+    ) -> Result<Self, Error> {
         Ok(Self {
             name: spec.table_name(),
             given: &packing.loaded.builder,

@@ -19,7 +19,7 @@ const BELOW: usize = 50;
 const LETTER_WIDTH: f64 = 7.0;
 
 /// A series of up to so many numbers shows each as a dot.
-const MOST_DOTS: usize = 64;
+const MAX_DOTS: usize = 64;
 
 /// How a line or a dot is drawn.
 #[derive(Clone, Copy)]
@@ -76,7 +76,7 @@ impl Panel {
         let outline: Vec<[f64; 2]> =
             envelope.outline().into_iter().map(|point| self.place(point)).collect();
         self.marks += &pen.path(outline.iter().copied(), envelope.is_condensed());
-        if outline.len() <= MOST_DOTS {
+        if outline.len() <= MAX_DOTS {
             self.marks.extend(outline.into_iter().map(|place| pen.dot(place, None)));
         }
     }

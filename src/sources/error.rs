@@ -39,7 +39,7 @@ pub(crate) struct Remark {
 
 /// The kind of an error, from which a front end chooses how to report it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cause {
+pub(crate) enum ErrorKind {
     /// The options make no sense, whatever the source holds.
     Usage,
     /// The formula has a mistake after so many characters. [`Error::quoted`] is then the formula.
@@ -51,7 +51,7 @@ pub(crate) enum Cause {
 /// Why a source makes no table.
 #[derive(Clone, Debug)]
 pub(crate) struct Error {
-    pub cause: Cause,
+    pub cause: ErrorKind,
     pub file: Option<PathBuf>,
     pub remark: Remark,
     /// Lines to show below the message, such as what a compiler or the user's function printed.
@@ -96,7 +96,7 @@ impl Error {
 
     /// An error in the options.
     pub fn usage(message: impl Into<Message>) -> Self {
-        Self { cause: Cause::Usage, ..Self::new(message) }
+        Self { cause: ErrorKind::Usage, ..Self::new(message) }
     }
 
     /// For an error of `FrontEnd::open`, which names the file already.
@@ -129,7 +129,7 @@ impl Error {
 
 impl From<Remark> for Error {
     fn from(remark: Remark) -> Self {
-        Self { cause: Cause::Source, file: None, remark, quoted: Vec::new() }
+        Self { cause: ErrorKind::Source, file: None, remark, quoted: Vec::new() }
     }
 }
 

@@ -15,11 +15,11 @@
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use super::literals::{self, Language, Source};
+use super::literals::{self, CodeLanguage, SourceCode};
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::spec::Format;
 use super::{Error, Loaded, NoteHandler, Spec, Stream, bail, entries, npy, ucd};
-use crate::text::formats::Foreign;
+use crate::text::formats::ForeignFormat;
 use crate::text::lines::whole_text;
 
 /// The limit on source code and `.npy` files, which are held in memory whole.
@@ -50,15 +50,15 @@ pub(super) fn open(
         .is_some_and(|end| ["gz", "zst"].iter().any(|own| end.eq_ignore_ascii_case(own)));
     let path: &Path = &if is_compressed { path.with_extension("") } else { path.to_owned() };
     let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if let Some(foreign) = Foreign::of_extension(&extension)
+    if let Some(foreign) = ForeignFormat::of_extension(&extension)
         .filter(|_| spec.format.is_none() && spec.hints.delimiter.is_none())
     {
         return Err(foreign.fault().into());
     }
-    let language: Option<Language> = match spec.format {
+    let language: Option<CodeLanguage> = match spec.format {
         Some(Format::Ucd) => return loaded(ucd::read(input, spec, on_note)),
         Some(Format::Code(language)) => Some(language),
-        None if spec.describes_text().is_none() => Language::of_file(path),
+        None if spec.text_format_option().is_none() => CodeLanguage::of_file(path),
         _ => return Ok(Opened::Rows(input)),
     };
     let mut bytes: Vec<u8> = Vec::new();
@@ -82,7 +82,7 @@ pub(super) fn open(
     let is_asked_for: bool = spec.format.is_some() || spec.array.is_some();
     if is_asked_for
         || language.is_some()
-        || whole_text(&bytes).is_ok_and(|text| Source::recognise(&text).is_some())
+        || whole_text(&bytes).is_ok_and(|text| SourceCode::recognise(&text).is_some())
     {
         if bytes.len() == SNIFFED_BYTES {
             read_up_to(LARGEST_FILE + 1, &mut bytes)?;
@@ -95,7 +95,10 @@ pub(super) fn open(
             );
         }
         let text: String = whole_text(&bytes)?;
-        match language.map(|known| Source::new(&text, known)).or_else(|| Source::recognise(&text)) {
+        match language
+            .map(|known| SourceCode::new(&text, known))
+            .or_else(|| SourceCode::recognise(&text))
+        {
             Some(source) if is_asked_for || is_code(&text, &source, language.is_some(), spec) => {
                 return loaded(literals::load(&source, spec, on_note));
             }
@@ -111,7 +114,7 @@ pub(super) fn open(
 /// Whether a text that may declare an array is source code rather than rows. Its last line mostly
 /// decides: rows may have any title, even one that declares an array, but they never end as code
 /// does.
-fn is_code(text: &str, source: &Source<'_>, is_named_as_code: bool, spec: &Spec) -> bool {
+fn is_code(text: &str, source: &SourceCode<'_>, is_named_as_code: bool, spec: &Spec) -> bool {
     let mut lines = text.lines().rev().map(|line| line.split('#').next().unwrap_or(line).trim());
     let last: &str = lines.find(|line| !line.is_empty()).unwrap_or_default();
     let ends_as_code: bool = last.contains(['[', ']', '{', '}', '(', ')', '='])

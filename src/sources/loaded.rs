@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use dabiao_codegen::builder::{Builder, Points, Scalar};
 use dabiao_codegen::{Table, Target};
 
-use super::entries::key_range::Spelling;
+use super::entries::key_range::KeySpelling;
 use super::formula::AVOID;
 use super::{Error, Place, Spec};
 use crate::options::message;
@@ -19,7 +19,7 @@ use crate::text::Quoted;
 pub(crate) struct Loaded {
     pub builder: Builder,
     /// For a map, where each entry comes from, and how it spells its key.
-    pub key_sites: Vec<(Place, Spelling)>,
+    pub key_sites: Vec<(Place, KeySpelling)>,
     /// For a map, the heading of the column of keys.
     pub key_heading: Option<String>,
     /// Whether the file gave the grid its shape, which no option then records.
@@ -67,7 +67,7 @@ pub(crate) fn start_at(axes: &mut [RangeInclusive<i128>], origin: &[i128]) -> Re
 
 /// The error for a key that two entries give different values. It spells the key as the later entry
 /// does.
-pub(super) fn repeated(key: i128, sites: [(Place, Spelling); 2]) -> Error {
+pub(super) fn repeated(key: i128, sites: [(Place, KeySpelling); 2]) -> Error {
     let (_, spelling) = if sites[0].0 > sites[1].0 { sites[0] } else { sites[1] };
     repeated_text(spelling.spell(key), sites.map(|(place, _)| place))
 }

@@ -16,8 +16,8 @@ use dabiao_codegen::builder::{Points, Scalar};
 
 use super::compiled::tabulate::refuse_call;
 use super::entries::{self, CellRules, ElementMember, Elements, SourceCell};
-use super::formula::Lattice;
-use super::literals::Number;
+use super::formula::DomainGrid;
+use super::literals::SourceNumber;
 use super::{Error, Loaded, NoteHandler, Spec, bail};
 use crate::options::Message;
 
@@ -86,7 +86,7 @@ impl HeldArray {
             array: self,
             members: self.fields.iter().map(member).collect(),
             rules: CellRules::of(spec),
-            domain: Lattice::new(&spec.domain)?.ranges(),
+            domain: DomainGrid::new(&spec.domain)?.ranges(),
         };
         let mut loaded: Loaded = entries::load(&elements, spec, on_note)?;
         if self.function.is_some() {
@@ -108,9 +108,9 @@ impl Elements for HeldElements<'_> {
     fn cell(&self, at: usize) -> SourceCell<'_> {
         match &self.array.data[at] {
             Datum::Missing => SourceCell::Missing,
-            Datum::Truth(truth) => SourceCell::Number(Number::Truth(*truth)),
-            Datum::Whole(whole) => SourceCell::Number(Number::Whole(*whole)),
-            Datum::Real(real) => SourceCell::Number(Number::Held(*real)),
+            Datum::Truth(truth) => SourceCell::Number(SourceNumber::Truth(*truth)),
+            Datum::Whole(whole) => SourceCell::Number(SourceNumber::Whole(*whole)),
+            Datum::Real(real) => SourceCell::Number(SourceNumber::Float(*real)),
             Datum::Text(text) => SourceCell::Word((**text).into()),
             Datum::Bytes(bytes) => SourceCell::Text(bytes),
         }

@@ -53,10 +53,10 @@ use std::path::Path;
 
 use crate::text::Headings;
 use compiled::Compiler;
-use compiled::function::Function;
+use compiled::function::UserFunction;
 pub(crate) use entries::key_range;
 use error::bail;
-pub(crate) use error::{Cause, Error, Place, Remark};
+pub(crate) use error::{Error, ErrorKind, Place, Remark};
 use file_kind::Opened;
 pub(crate) use loaded::Loaded;
 pub(crate) use spec::{Source, Spec};
@@ -93,8 +93,8 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
             formula::load(text, spec)?
         }
         Source::Function(path) => {
-            let ranges = formula::Lattice::new(&spec.domain)?.ranges();
-            let function = Function::open(path, spec.cc.as_ref(), spec.timeout())?;
+            let ranges = formula::DomainGrid::new(&spec.domain)?.ranges();
+            let function = UserFunction::open(path, spec.cc.as_ref(), spec.timeout())?;
             let _working = front_end.begin("computing the values");
             compiled::tabulate::tabulate(&function, &ranges, &spec.for_listing(), on_note)?
         }

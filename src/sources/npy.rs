@@ -13,7 +13,7 @@
 use dabiao_codegen::builder::Scalar;
 
 use super::entries::{ElementMember, Elements, SourceCell};
-use super::literals::Number;
+use super::literals::SourceNumber;
 use super::memory::HeldArray;
 use super::object::{sign_extended, unsigned};
 use super::{Error, bail};
@@ -135,12 +135,12 @@ impl Elements for NpyArray<'_> {
         let bits = unsigned(&self.bytes[self.stored_place(at) * size..][..size], self.is_big_endian)
             as u64;
         SourceCell::Number(match self.element {
-            ('b', _) => Number::Truth(bits != 0),
-            ('i', _) => Number::Whole(sign_extended(bits, 8 * size as u64)),
-            ('f', 2) => Number::Held(half_float(bits)),
-            ('f', 4) => Number::Held(f32::from_bits(bits as u32).into()),
-            ('f', _) => Number::Held(f64::from_bits(bits)),
-            _ => Number::Whole(bits.into()),
+            ('b', _) => SourceNumber::Truth(bits != 0),
+            ('i', _) => SourceNumber::Whole(sign_extended(bits, 8 * size as u64)),
+            ('f', 2) => SourceNumber::Float(half_float(bits)),
+            ('f', 4) => SourceNumber::Float(f32::from_bits(bits as u32).into()),
+            ('f', _) => SourceNumber::Float(f64::from_bits(bits)),
+            _ => SourceNumber::Whole(bits.into()),
         })
     }
 }

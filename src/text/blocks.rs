@@ -1,8 +1,8 @@
 //! Cuts a stream into blocks of whole lines, and a block into lines.
 //!
-//! A block is the unit of work for kernels and threads. [`Blocks`] reads straight into the block's
-//! buffer, and carries only an unfinished last line over to the next block. It returns as soon as
-//! any line is complete, so a program that sends one query and waits gets its answer.
+//! A block is the unit of work for kernels and threads. [`BlockReader`] reads straight into the
+//! block's buffer, and carries only an unfinished last line over to the next block. It returns as
+//! soon as any line is complete, so a program that sends one query and waits gets its answer.
 //!
 //! ```text
 //! buffer:  │ margin of LFs │ whole lines │ slack: a window and a margin │
@@ -48,7 +48,7 @@ const EMPTY_UTF16: &[u8] = b"\xFF\xFE";
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// A buffer of whole lines, each with its line end. It is filled again and again.
-pub(crate) struct Block {
+pub(crate) struct TextBlock {
     buffer: Vec<u8>,
     /// Where the lines end in `buffer`.
     end: usize,
@@ -58,7 +58,7 @@ pub(crate) struct Block {
     pub follows_cut_crlf: bool,
 }
 
-impl Block {
+impl TextBlock {
     pub fn new(read_size: usize) -> Self {
         // Zeroed pages cost nothing until they are used, which keeps small inputs quick.
         let mut buffer: Vec<u8> = vec![0; MARGIN + 2 * read_size + SLACK];
@@ -93,8 +93,8 @@ enum MaybeDecoded<R> {
     Decoded(DecodeReaderBytes<BufReader<R>, Vec<u8>>),
 }
 
-/// Reads a stream into one [`Block`] after another.
-pub(crate) struct Blocks<R> {
+/// Reads a stream into one [`TextBlock`] after another.
+pub(crate) struct BlockReader<R> {
     input: MaybeDecoded<R>,
     /// The start of a line whose end has not been read yet.
     unfinished: Vec<u8>,
@@ -104,7 +104,7 @@ pub(crate) struct Blocks<R> {
     has_ended: bool,
 }
 
-impl<R: Read> Blocks<R> {
+impl<R: Read> BlockReader<R> {
     /// Reads the first bytes, to see whether they need decoding. The input is cut off within any
     /// line that is longer than `longest_line`, which the caller must then refuse.
     pub fn new(input: R, longest_line: usize) -> Self {
@@ -120,7 +120,7 @@ impl<R: Read> Blocks<R> {
 
     /// Fills `block` as soon as any line is complete. Returns false at the end of the input, and
     /// from then on, as it does after an error.
-    pub fn next(&mut self, block: &mut Block) -> io::Result<bool> {
+    pub fn next(&mut self, block: &mut TextBlock) -> io::Result<bool> {
         (block.end, block.follows_cut_crlf) = (MARGIN, false);
         block.push(&self.unfinished);
         self.unfinished.clear();

@@ -6,7 +6,7 @@
 
 use super::line::trimmed;
 use super::number::is_numeric;
-use super::{Kind, Line, Notation, Request, Separator};
+use super::{CellKind, Line, NumberNotation, ReadRequest, Separator};
 
 /// How a file is written. Threads compare dialects to check that they have read by the same rules.
 #[derive(Clone, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub(crate) struct Dialect {
     /// Whether there are comments above the rows, so that one among them is no surprise.
     pub has_comments: bool,
     /// The kind of the wanted cells that are not keys.
-    pub values: Kind,
+    pub values: CellKind,
     pub header: Option<Header>,
     /// Where the wanted cells are. `None` where every cell is wanted, in order.
     pub columns: Option<ColumnLayout>,
@@ -114,7 +114,7 @@ impl Dialect {
 
     /// A row's text, ready to be split into cells.
     #[inline]
-    pub(super) fn line<'a>(&self, text: &'a [u8], request: &Request<'_>) -> Line<'a> {
+    pub(super) fn line<'a>(&self, text: &'a [u8], request: &ReadRequest<'_>) -> Line<'a> {
         let separator = if self.separator_varies {
             self.separator_of_row(text, request)
         } else {
@@ -125,7 +125,7 @@ impl Dialect {
 
     /// The separator of one row of bare numbers. Tabs count as mere blanks, unless an empty cell
     /// between two of them may matter.
-    fn separator_of_row(&self, text: &[u8], request: &Request<'_>) -> Separator {
+    fn separator_of_row(&self, text: &[u8], request: &ReadRequest<'_>) -> Separator {
         let without_commas = if text.contains(&b'|') { Separator::BAR } else { Separator::BLANKS };
         let separator: Separator = match Separator::of_numbers(text) {
             Separator::COMMA
@@ -147,11 +147,11 @@ impl Dialect {
 
     /// Whether each comma in the line lies within a number, as in `1,5 2,5`. Alone on its line,
     /// `1,5` may well be two numbers.
-    fn has_decimal_commas(&self, line: Line<'_>, request: &Request<'_>) -> bool {
-        let may_have: bool = request.notation != Notation::Whole
+    fn has_decimal_commas(&self, line: Line<'_>, request: &ReadRequest<'_>) -> bool {
+        let may_have: bool = request.notation != NumberNotation::Whole
             || [Separator::TAB, Separator::BAR].contains(&self.separator);
         may_have
             && line.texts().all(|cell| !cell.contains(&b',') || is_numeric(cell))
-            && (line.count() > 1 || request.notation == Notation::DecimalComma)
+            && (line.count() > 1 || request.notation == NumberNotation::DecimalComma)
     }
 }

@@ -49,7 +49,7 @@ impl Fault {
     }
 
     /// The same fault, with advice after its message.
-    pub fn advising(self, advice: impl Into<Message>) -> Self {
+    pub fn with_advice(self, advice: impl Into<Message>) -> Self {
         Self { message: message!("{}; {}", self.message, advice), ..self }
     }
 

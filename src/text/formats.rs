@@ -22,7 +22,7 @@ const BINARY: [(&[u8], &str, &str); 10] = [
 ];
 
 /// A text format whose lines would pass for rows.
-pub(crate) struct Foreign {
+pub(crate) struct ForeignFormat {
     name: &'static str,
     extensions: &'static [&'static str],
     /// Whether a line is one that only this format has. The flag says whether it is the first line
@@ -32,7 +32,7 @@ pub(crate) struct Foreign {
 }
 
 /// JSON objects, known by a first line such as `{"id": 7}`.
-pub(crate) const JSON_LINES: Foreign = Foreign {
+pub(crate) const JSON_LINES: ForeignFormat = ForeignFormat {
     name: "JSON or JSON Lines",
     extensions: &["jsonl", "ndjson"],
     shows_in: |line, is_first| {
@@ -45,21 +45,21 @@ pub(crate) const JSON_LINES: Foreign = Foreign {
 };
 
 /// All the text formats that are recognised.
-const FOREIGN: [Foreign; 6] = [
+const FOREIGN: [ForeignFormat; 6] = [
     JSON_LINES,
-    Foreign {
+    ForeignFormat {
         name: "a file for gperf",
         extensions: &["gperf"],
         shows_in: |line, is_first| line == "%%" || (is_first && line == "%{"),
         advice: "give just the lines between its `%%`s",
     },
-    Foreign {
+    ForeignFormat {
         name: "a gettext catalogue",
         extensions: &["po", "pot"],
         shows_in: |line, _| line.starts_with("msgid \""),
         advice: "convert it to CSV, as `po2csv` does",
     },
-    Foreign {
+    ForeignFormat {
         name: "XML or HTML",
         extensions: &["xml", "html", "htm", "xhtml", "svg"],
         shows_in: |line, is_first| {
@@ -76,13 +76,13 @@ const FOREIGN: [Foreign; 6] = [
         },
         advice: "convert it to CSV",
     },
-    Foreign {
+    ForeignFormat {
         name: "YAML",
         extensions: &["yaml", "yml"],
         shows_in: |_, _| false,
         advice: "convert it to JSON or CSV",
     },
-    Foreign {
+    ForeignFormat {
         name: "TOML",
         extensions: &["toml"],
         shows_in: |_, _| false,
@@ -90,7 +90,7 @@ const FOREIGN: [Foreign; 6] = [
     },
 ];
 
-impl Foreign {
+impl ForeignFormat {
     pub fn of_extension(extension: &str) -> Option<&'static Self> {
         FOREIGN.iter().find(|one| one.extensions.contains(&extension))
     }

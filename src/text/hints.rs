@@ -5,8 +5,8 @@
 //! must not be wrapped.
 
 use super::{Line, Separator};
-use crate::options::Form::{One, Switch};
-use crate::options::{Word, options};
+use crate::options::OptionForm::{One, Switch};
+use crate::options::{OptionWord, options};
 
 options! {
     /// The user's answers to questions that the sniffer would otherwise ask of the file.
@@ -47,7 +47,7 @@ impl Hints {
     }
 }
 
-impl Word for Separator {
+impl OptionWord for Separator {
     fn parse(word: &str) -> Result<Self, String> {
         let byte: Option<u8> = match word.as_bytes() {
             b"tab" | b"\\t" => Some(b'\t'),

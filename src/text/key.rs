@@ -65,8 +65,9 @@ impl Radix {
             (_, [b'1'..=b'9', ..]) if cell.iter().all(u8::is_ascii_digit) => {
                 match cell.len() {
                     ..4 => Ok(10),
-                    _ => Err(refusal(what, cell, "which may be hex or decimal")
-                        .advising(message!("say which with {} or {}", RADIX.of(16), RADIX.of(10)))),
+                    _ => Err(refusal(what, cell, "which may be hex or decimal").with_advice(
+                        message!("say which with {} or {}", RADIX.of(16), RADIX.of(10)),
+                    )),
                 }
             }
             _ => Ok(16),

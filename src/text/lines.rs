@@ -5,12 +5,12 @@
 
 use std::io::{self, Read};
 
-use super::{Block, Blocks, Fault, RawLine, formats};
+use super::{BlockReader, Fault, RawLine, TextBlock, formats};
 
 /// The lines of a stream. Each borrows from the block, which is why this is no `Iterator`.
 pub(crate) struct Lines<R> {
-    blocks: Blocks<R>,
-    block: Block,
+    blocks: BlockReader<R>,
+    block: TextBlock,
     /// How much of the block has been handed out.
     done: usize,
 }
@@ -18,7 +18,7 @@ pub(crate) struct Lines<R> {
 impl<R: Read> Lines<R> {
     /// The stream is cut off within any line of more than `longest` bytes.
     pub fn new(input: R, longest: usize) -> Self {
-        Self { blocks: Blocks::new(input, longest), block: Block::new(1 << 16), done: 0 }
+        Self { blocks: BlockReader::new(input, longest), block: TextBlock::new(1 << 16), done: 0 }
     }
 
     pub fn next(&mut self) -> io::Result<Option<RawLine<'_>>> {

@@ -7,10 +7,10 @@
 //! ```
 //!
 //! [`Rows`] is the one reader, for queries and tables alike, and nothing here knows what either
-//! means. A caller says what it wants in a [`Request`], pushes lines in, and gets an [`Event`] for
-//! each row, header and skipped line. Where a file can be read in two ways, the reader gives a note
-//! or an error that names the option which decides. `docs/reference/input.md` has the rules as a user sees
-//! them.
+//! means. A caller says what it wants in a [`ReadRequest`], pushes lines in, and gets an [`Event`]
+//! for each row, header and skipped line. Where a file can be read in two ways, the reader gives a
+//! note or an error that names the option which decides. `docs/reference/input.md` has the rules as
+//! a user sees them.
 //!
 //! | files | job |
 //! |---|---|
@@ -55,7 +55,7 @@ mod sniffer;
 pub(crate) mod vocabulary;
 
 pub(crate) use blocks::{
-    Block, Blocks, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, TextWindow, WINDOW,
+    BlockReader, Cursor, MARGIN, MAX_LINE_BYTES, RawLine, TextBlock, TextWindow, WINDOW,
 };
 pub(crate) use dialect::{ColumnLayout, Dialect};
 pub(crate) use event::{Event, InsertionPoint};
@@ -63,10 +63,12 @@ pub use fault::{Cause, InputError, Note};
 pub(crate) use fault::{Fault, Quoted, fault};
 pub(crate) use hints::Hints;
 pub(crate) use line::{Line, Separator, TextCell};
-pub(crate) use request::{Column, Headings, Notation, Others, Remedies, Request, Wanted};
+pub(crate) use request::{
+    ColumnRef, Headings, NumberNotation, OtherColumns, ReadRequest, Remedies, WantedCells,
+};
 pub(crate) use row::Row;
 pub(crate) use rows::Rows;
-pub(crate) use vocabulary::{Kind, Vocabulary};
+pub(crate) use vocabulary::{CellKind, Vocabulary};
 
 /// The most numbers that make one query.
-pub(crate) const MOST_COLUMNS: usize = 5;
+pub(crate) const MAX_COLUMNS: usize = 5;

@@ -20,7 +20,7 @@ use super::{Cause, Fault, Quoted, fault};
 use crate::options::Message;
 
 // These limits are far more than any double needs, and small enough to keep exact arithmetic quick.
-const MOST_DIGITS: usize = 100;
+const MAX_DIGITS: usize = 100;
 const LARGEST_EXPONENT: u32 = 400;
 
 /// A number with an exponent comes from floating point, which has every whole number up to this
@@ -66,7 +66,7 @@ impl NumberError {
             Self::Exponent => "has an exponent, so digits may have been dropped; write it in full",
             Self::Grouped => "has a thousands separator; remove it",
             Self::TooLong => &format!(
-                "is beyond the limits of {MOST_DIGITS} digits and an exponent of ±{LARGEST_EXPONENT}"
+                "is beyond the limits of {MAX_DIGITS} digits and an exponent of ±{LARGEST_EXPONENT}"
             ),
             Self::NotANumber => "is not a number; write it in digits alone",
             Self::NotInRadix => "is not a whole number in the radix that is given",
@@ -157,7 +157,7 @@ impl<'a> Numeral<'a> {
 
     /// Refuses a numeral that would make exact arithmetic slow.
     pub fn within_limits(self) -> Result<Self, NumberError> {
-        let is_long: bool = self.whole.len() + self.fraction.len() > MOST_DIGITS;
+        let is_long: bool = self.whole.len() + self.fraction.len() > MAX_DIGITS;
         let is_far =
             self.exponent.is_some_and(|(_, power)| power.unsigned_abs() > LARGEST_EXPONENT);
         if is_long || is_far { Err(NumberError::TooLong) } else { Ok(self) }
@@ -245,7 +245,7 @@ pub(crate) fn is_numeric(cell: &[u8]) -> bool {
 }
 
 /// Whether a cell is what a spreadsheet or a program writes when it has no number to give.
-pub(crate) fn is_stand_in(cell: &[u8]) -> bool {
+pub(crate) fn is_placeholder(cell: &[u8]) -> bool {
     const FAILURES: [&str; 8] =
         ["#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "inf", "Infinity"];
     !cell.is_empty() && (is_missing(cell) || is_one_of(cell, &FAILURES))

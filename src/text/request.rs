@@ -1,21 +1,21 @@
 //! What a caller wants from a file, and what its user has said about it.
 //!
 //! The sniffer and the reader serve queries, lists, maps and joins by one set of rules. A
-//! [`Request`] holds all that differs between those: which columns are wanted, what their cells
+//! [`ReadRequest`] holds all that differs between those: which columns are wanted, what their cells
 //! hold, and which options an error should name.
 
-use super::{Cause, Fault, Hints, InputError, Kind, Note, Vocabulary, fault};
+use super::{Cause, CellKind, Fault, Hints, InputError, Note, Vocabulary, fault};
 use crate::options::{Message, Setting, message};
 
 /// A column as a user refers to it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Column<'a> {
+pub(crate) enum ColumnRef<'a> {
     Named(&'a str),
     /// The column's place, from 0.
     Numbered(usize),
 }
 
-impl<'a> Column<'a> {
+impl<'a> ColumnRef<'a> {
     /// Reads a user's word: a number from 1, or else a name.
     pub fn parse(text: &'a str) -> Result<Self, Message> {
         match text.trim().parse::<usize>() {
@@ -32,11 +32,11 @@ impl<'a> Column<'a> {
 
 /// Which cells of a file the caller wants.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Wanted {
+pub(crate) enum WantedCells {
     /// Every cell of every row.
     EveryCell,
     /// The request's columns, which the file must have.
-    Chosen(Others),
+    Chosen(OtherColumns),
     /// The request's columns if a header has their usual names, such as `h d a`. Otherwise each row
     /// holds just those cells, in order.
     Usual {
@@ -47,7 +47,7 @@ pub(crate) enum Wanted {
 
 /// What becomes of the columns that are not chosen.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Others {
+pub(crate) enum OtherColumns {
     Ignored,
     /// The other columns are wanted too, after the chosen ones.
     Wanted,
@@ -57,7 +57,7 @@ pub(crate) enum Others {
 
 /// How the numbers may be written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Notation {
+pub(crate) enum NumberNotation {
     Whole,
     /// Decimals have a point, or a comma where that cannot be the separator.
     Decimal,
@@ -95,12 +95,12 @@ pub(crate) struct Remedies {
 
 /// Everything that the reader is told before it sees the file.
 #[derive(Clone)]
-pub(crate) struct Request<'a> {
-    pub wanted: Wanted,
+pub(crate) struct ReadRequest<'a> {
+    pub wanted: WantedCells,
     /// The column of each field.
-    pub columns: Vec<Column<'a>>,
+    pub columns: Vec<ColumnRef<'a>>,
     pub hints: Hints,
-    pub notation: Notation,
+    pub notation: NumberNotation,
     pub vocabulary: Vocabulary<'a>,
     pub headings: Headings,
     /// Whether a lone number above the rows is their count.
@@ -119,13 +119,13 @@ pub(crate) struct Request<'a> {
     pub remedies: Remedies,
 }
 
-impl Request<'_> {
+impl ReadRequest<'_> {
     /// Returns the request, or says which of the user's choices contradict each other.
     pub fn checked(self) -> Result<Self, Message> {
         if self.needs_names() && self.hints.header == Some(false) {
             return Err("without a header, columns must be given by number".into());
         }
-        let mut sorted: Vec<Column<'_>> = self.columns.clone();
+        let mut sorted: Vec<ColumnRef<'_>> = self.columns.clone();
         sorted.sort();
         if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
             return Err("one column is given twice".into());
@@ -141,18 +141,18 @@ impl Request<'_> {
     /// The places of the columns that are given by number.
     pub(super) fn places(&self) -> impl Iterator<Item = usize> {
         self.columns.iter().filter_map(|column| match *column {
-            Column::Numbered(place) => Some(place),
-            Column::Named(_) => None,
+            ColumnRef::Numbered(place) => Some(place),
+            ColumnRef::Named(_) => None,
         })
     }
 
     /// Whether the file must have a header that names the columns.
     pub(super) fn needs_names(&self) -> bool {
-        matches!(self.wanted, Wanted::Chosen(_)) && self.names().next().is_some()
+        matches!(self.wanted, WantedCells::Chosen(_)) && self.names().next().is_some()
     }
 
     pub(super) fn is_usual(&self) -> bool {
-        matches!(self.wanted, Wanted::Usual { .. })
+        matches!(self.wanted, WantedCells::Usual { .. })
     }
 
     /// Whether the rows are a list, in which a value's index is its position. One row more or less
@@ -161,24 +161,24 @@ impl Request<'_> {
         self.remedies.count.is_some()
     }
 
-    /// The place and kind of each typed column that is given by number. See [`Kind::marks_a_row`].
-    pub(super) fn typed_columns(&self) -> impl Iterator<Item = (usize, Kind)> {
+    /// The place and kind of each typed column that is given by number. See [`CellKind::is_typed`].
+    pub(super) fn typed_columns(&self) -> impl Iterator<Item = (usize, CellKind)> {
         self.columns.iter().enumerate().filter_map(|(field, column)| {
-            let kind: Kind = self.vocabulary.kind_of(field);
-            let Column::Numbered(place) = *column else { return None };
-            kind.marks_a_row().then_some((place, kind))
+            let kind: CellKind = self.vocabulary.kind_of(field);
+            let ColumnRef::Numbered(place) = *column else { return None };
+            kind.is_typed().then_some((place, kind))
         })
     }
 
-    /// Whether any wanted column is typed, by [`Kind::marks_a_row`]. Otherwise any line could be a
+    /// Whether any wanted column is typed, by [`CellKind::is_typed`]. Otherwise any line could be a
     /// row, and the sniffer has less to go by.
     pub(super) fn has_typed_column(&self) -> bool {
-        (0..self.columns.len().max(1)).any(|field| self.vocabulary.kind_of(field).marks_a_row())
+        (0..self.columns.len().max(1)).any(|field| self.vocabulary.kind_of(field).is_typed())
     }
 
     /// Reports that the file can be read in two ways. `message` says how, and what settles it. This
     /// is an error, unless a known count would show a wrong guess, which makes it a note.
-    pub fn doubt(&self, line: u64, cause: Cause, message: Message) -> Result<Note, InputError> {
+    pub fn ambiguity(&self, line: u64, cause: Cause, message: Message) -> Result<Note, InputError> {
         let message: Message = match &self.remedies.count {
             _ if self.is_counted => return Ok(Note::new(line, message)),
             Some(count) => message!("{}, or confirm the count with {}", message, count.clone()),

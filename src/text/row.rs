@@ -8,8 +8,10 @@ use std::borrow::Cow;
 
 use super::line::{CellEnd, hashes, is_blank, trimmed};
 use super::normalise::raw_length;
-use super::{Cause, Dialect, Fault, Hints, InsertionPoint, Kind, Line, Others, Quoted, RawLine};
-use super::{Request, Separator, TextCell, Wanted, fault};
+use super::{
+    Cause, CellKind, Dialect, Fault, Hints, InsertionPoint, Line, OtherColumns, Quoted, RawLine,
+};
+use super::{ReadRequest, Separator, TextCell, WantedCells, fault};
 
 /// A line, or several that a quoted cell joins, with the end of each cell found.
 pub(crate) struct Row<'a> {
@@ -99,18 +101,18 @@ impl<'a> Row<'a> {
     }
 
     /// The kind of a field, now that the sniffer has settled that of the values.
-    pub(super) fn kind_of(&self, field: usize, request: &Request<'_>) -> Kind {
+    pub(super) fn kind_of(&self, field: usize, request: &ReadRequest<'_>) -> CellKind {
         let is_key: bool = field < request.vocabulary.key_columns;
         if is_key { request.vocabulary.keys } else { self.dialect.values }
     }
 
     /// Whether the row has as many cells as those above, and a value in each typed field.
-    pub(super) fn fits(&self, request: &Request<'_>) -> bool {
+    pub(super) fn fits(&self, request: &ReadRequest<'_>) -> bool {
         let Some(columns) = &self.dialect.columns else { return false };
         let is_fit = |field: usize| {
-            let kind: Kind = self.kind_of(field, request);
+            let kind: CellKind = self.kind_of(field, request);
             let is_value = |cell: TextCell<'_>| request.vocabulary.is_value(cell.text, kind);
-            !kind.marks_a_row() || self.wanted(field).is_some_and(is_value)
+            !kind.is_typed() || self.wanted(field).is_some_and(is_value)
         };
         self.count() == columns.cells && (0..columns.wanted.len()).all(is_fit)
     }
@@ -121,7 +123,7 @@ impl<'a> Row<'a> {
     /// as long as the row is not too wide. In a typed cell it starts a comment. At the end of a
     /// wanted text it could be either, which is an error unless a value comes before it or the user
     /// has said.
-    pub(super) fn comment(&self, request: &Request<'_>) -> Result<Option<usize>, Fault> {
+    pub(super) fn comment(&self, request: &ReadRequest<'_>) -> Result<Option<usize>, Fault> {
         let (text, columns) = (self.line.text, self.dialect.columns.as_ref());
         for at in hashes(text) {
             let column: usize = self.ends.partition_point(|end| end.at < at);
@@ -136,9 +138,7 @@ impl<'a> Row<'a> {
             let is_comment: bool = match field.map(|field| self.kind_of(field, request)) {
                 _ if cell.quoted.is_some() || is_open || is_own_cell => false,
                 None => is_too_wide,
-                Some(kind) if kind.marks_a_row() || self.line.separator == Separator::BLANKS => {
-                    true
-                }
+                Some(kind) if kind.is_typed() || self.line.separator == Separator::BLANKS => true,
                 Some(_) if has_later_cells || at == 0 || !is_blank(text[at - 1]) => false,
                 Some(kind)
                     if request.hints.comments.is_some()
@@ -156,7 +156,7 @@ impl<'a> Row<'a> {
     }
 
     /// Checks that the row has the shape of those above, and that each text has only one reading.
-    pub(super) fn check(&self, request: &Request<'_>) -> Result<(), Fault> {
+    pub(super) fn check(&self, request: &ReadRequest<'_>) -> Result<(), Fault> {
         let (text, columns) = (Quoted(self.line.text), self.dialect.columns.as_ref());
         let is_wanted =
             |column: usize| columns.is_none_or(|all| all.wanted.iter().any(|&one| one >= column));
@@ -171,8 +171,8 @@ impl<'a> Row<'a> {
         let Some(columns) = columns else { return Ok(()) };
         let (width, most): (usize, usize) = (self.width, columns.width);
         if width > most && columns.limits_width {
-            let is_by_header: bool =
-                self.dialect.header.is_some() && request.wanted != Wanted::Chosen(Others::Refused);
+            let is_by_header: bool = self.dialect.header.is_some()
+                && request.wanted != WantedCells::Chosen(OtherColumns::Refused);
             return Err(match is_by_header {
                 true => fault!(
                     Cause::Fields,
@@ -203,10 +203,10 @@ impl<'a> Row<'a> {
             return Ok(());
         }
         let mut texts = (0..columns.wanted.len())
-            .filter(|&field| self.kind_of(field, request) == Kind::Text)
+            .filter(|&field| self.kind_of(field, request) == CellKind::Text)
             .filter_map(|field| self.wanted(field));
         let is_ambiguous = |cell: &TextCell<'_>| {
-            cell.only_ends_in_blank() && !request.vocabulary.is_value(cell.text, Kind::Value)
+            cell.only_ends_in_blank() && !request.vocabulary.is_value(cell.text, CellKind::Value)
         };
         texts.find(is_ambiguous).map_or(Ok(()), |cell| Err(ambiguous_blank(cell.raw)))
     }

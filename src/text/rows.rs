@@ -26,8 +26,10 @@ use super::normalise::normalised;
 use super::open_row::OpenRow;
 use super::row::ambiguous_hash;
 use super::sniffer::{self, Sniffer};
-use super::{Cause, Dialect, Event, Fault, InputError, Kind, Line, Note, Others, RawLine};
-use super::{Hints, Request, Row, Separator, Wanted};
+use super::{
+    Cause, CellKind, Dialect, Event, Fault, InputError, Line, Note, OtherColumns, RawLine,
+};
+use super::{Hints, ReadRequest, Row, Separator, WantedCells};
 use crate::options::message;
 
 /// The state of the reader between two lines.
@@ -49,7 +51,7 @@ enum ReadPhase {
 /// Reads lines by a known dialect, and holds what one line leaves for the next.
 #[derive(Clone)]
 struct RowReader<'a> {
-    request: &'a Request<'a>,
+    request: &'a ReadRequest<'a>,
     /// A row whose quote has not closed yet.
     open: Option<OpenRow>,
     /// The line of an empty row that was skipped. It is reported only if a full row follows.
@@ -71,7 +73,7 @@ enum LineOutcome {
 }
 
 impl<'a> Rows<'a> {
-    pub fn new(request: &'a Request<'a>) -> Self {
+    pub fn new(request: &'a ReadRequest<'a>) -> Self {
         let reader = RowReader { request, open: None, gap: None, last_width: 0, ends: Vec::new() };
         Self { phase: ReadPhase::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
     }
@@ -125,7 +127,7 @@ impl<'a> Rows<'a> {
         listener: &mut Listener<'_>,
     ) -> Result<(), InputError> {
         self.lines += 1;
-        let request: &Request<'_> = self.reader.request;
+        let request: &ReadRequest<'_> = self.reader.request;
         request.check_length(raw.text()).map_err(|fault| fault.on_line(self.lines))?;
         let is_ready: bool = match &mut self.phase {
             ReadPhase::Sniffing(sniffer) => sniffer.push(raw, self.lines, request)?,
@@ -299,12 +301,12 @@ impl RowReader<'_> {
             // values. Any other is just a blank line.
             let usual: usize = match (&dialect.columns, request.wanted) {
                 (Some(columns), _) => columns.cells,
-                (None, Wanted::EveryCell)
+                (None, WantedCells::EveryCell)
                     if self.last_width == 0 && request.vocabulary.takes_empty =>
                 {
                     row.count()
                 }
-                (None, Wanted::EveryCell) => self.last_width,
+                (None, WantedCells::EveryCell) => self.last_width,
                 (None, _) => request.columns.len(),
             };
             let is_row_wide: bool = row.count() == usual && !row.has_comment;
@@ -330,24 +332,24 @@ impl RowReader<'_> {
 /// A quick test of whether a row could be a header or a title that comes again. Any text may be a
 /// value, so where the first field is text, no row is.
 #[inline]
-fn may_be_heading(row: &Row<'_>, request: &Request<'_>) -> bool {
+fn may_be_heading(row: &Row<'_>, request: &ReadRequest<'_>) -> bool {
     let first: &[u8] = row.wanted(0).map_or(&[], |cell| cell.text);
-    row.kind_of(0, request) != Kind::Text && !first.first().is_some_and(u8::is_ascii_digit)
+    row.kind_of(0, request) != CellKind::Text && !first.first().is_some_and(u8::is_ascii_digit)
 }
 
 /// Takes the row if it is a header or the title, as `cat` leaves them between files. Returns `None`
 /// for an ordinary row.
 fn read_heading(
     row: &Row<'_>,
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
     listener: &mut Listener<'_>,
 ) -> Result<Option<LineOutcome>, InputError> {
     let (raw, dialect, text) = (row.raw, row.dialect, row.raw.text());
     let is_this = |known: &[u8]| known == text || known == row.line.text;
     // A different header is not taken where all columns are wanted, since those that no name
     // chooses would change their places unnoticed.
-    let may_differ: bool =
-        row.kind_of(0, request).marks_a_row() && request.wanted != Wanted::Chosen(Others::Wanted);
+    let may_differ: bool = row.kind_of(0, request).is_typed()
+        && request.wanted != WantedCells::Chosen(OtherColumns::Wanted);
     if dialect.header.as_ref().is_some_and(|header| is_this(&header.text)) {
         listener(Event::Header { raw, place: row.insertion_point() })?;
     } else if dialect.title.as_deref().is_some_and(is_this) {
@@ -366,9 +368,9 @@ fn read_heading(
 
 /// The note on an empty row among full ones. In a list it is an ambiguity, since an empty row that
 /// stands for a value would shift every index after it.
-fn note_on_gap(line: u64, request: &Request<'_>) -> Result<Note, InputError> {
+fn note_on_gap(line: u64, request: &ReadRequest<'_>) -> Result<Note, InputError> {
     match request.is_list() {
-        true => request.doubt(
+        true => request.ambiguity(
             line,
             Cause::Fields,
             "this empty row may be a missing value; fill or remove it".into(),

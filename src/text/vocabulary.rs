@@ -9,7 +9,7 @@ use super::number::{self, is_one_of};
 
 /// The type of a wanted cell.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum CellKind {
     #[default]
     Number,
     /// A number, an address or a range of either.
@@ -25,10 +25,10 @@ pub(crate) enum Kind {
     Any,
 }
 
-impl Kind {
+impl CellKind {
     /// Whether this kind is *typed*: it has a syntax of its own, so a cell in that syntax shows
     /// that its line is a row. Labels and texts have none.
-    pub fn marks_a_row(self) -> bool {
+    pub fn is_typed(self) -> bool {
         matches!(self, Self::Number | Self::Key | Self::Value)
     }
 }
@@ -39,8 +39,8 @@ pub(crate) struct Vocabulary<'a> {
     /// How many of the fields, from the first on, are of the kind `keys`. The rest are of the kind
     /// `values`.
     pub key_columns: usize,
-    pub keys: Kind,
-    pub values: Kind,
+    pub keys: CellKind,
+    pub values: CellKind,
     /// The radix of whole numbers that have no prefix.
     pub radix: u32,
     /// Whether an empty cell, and so an empty row, may be a value.
@@ -52,34 +52,34 @@ pub(crate) struct Vocabulary<'a> {
 impl Vocabulary<'_> {
     /// The kind of a field.
     #[inline]
-    pub fn kind_of(&self, field: usize) -> Kind {
+    pub fn kind_of(&self, field: usize) -> CellKind {
         if field < self.key_columns { self.keys } else { self.values }
     }
 
     /// Whether the cell is a number of any sort, or takes the place of one in a cell of this kind.
-    pub fn is_value(&self, cell: &[u8], kind: Kind) -> bool {
+    pub fn is_value(&self, cell: &[u8], kind: CellKind) -> bool {
         let is_number =
             |cell: &[u8]| number::is_numeric(cell) || number::integer(cell, self.radix).is_ok();
         let is_range = || range_ends(cell).is_some_and(|(first, _)| is_number(first));
         is_number(cell)
             || match kind {
-                Kind::Number => false,
-                Kind::Key => starts_as_address(cell) || is_range() || is_ipv6(cell),
-                _ => truth(cell).is_some() || non_finite(cell).is_some() || self.is_free(cell),
+                CellKind::Number => false,
+                CellKind::Key => starts_as_address(cell) || is_range() || is_ipv6(cell),
+                _ => truth(cell).is_some() || non_finite(cell).is_some() || self.is_dont_care(cell),
             }
     }
 
     /// Whether the cell has a letter, and is neither a value nor a placeholder such as `NA`.
-    pub fn is_word(&self, cell: &[u8], kind: Kind) -> bool {
+    pub fn is_word(&self, cell: &[u8], kind: CellKind) -> bool {
         // Bytes that are not UTF-8 are most likely letters in an older encoding.
         let is_letter = |c: char| c.is_alphabetic() || c == char::REPLACEMENT_CHARACTER;
         !self.is_value(cell, kind)
-            && !number::is_stand_in(cell)
+            && !number::is_placeholder(cell)
             && String::from_utf8_lossy(cell).contains(is_letter)
     }
 
     /// Whether the cell is the word for a value that does not matter. An empty cell never is.
-    pub fn is_free(&self, cell: &[u8]) -> bool {
+    pub fn is_dont_care(&self, cell: &[u8]) -> bool {
         !cell.is_empty() && self.dont_care.is_some_and(|text| text.trim().as_bytes() == cell)
     }
 }

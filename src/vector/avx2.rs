@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MOST_ENDS, PART, SET_BIT_PLACES};
+use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MAX_ENDS, PART, SET_BIT_PLACES};
 
 /// Proof that the processor has AVX2, BMI1, BMI2, PCLMULQDQ and POPCNT.
 #[derive(Clone, Copy)]
@@ -170,7 +170,7 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MAX_ENDS]) -> (usize, bool) {
         let numbers = self & Avx2(()).load(&LANE_NUMBERS);
         // SAFETY: `self` proves AVX2. A row of `SET_BIT_PLACES` has the 8 bytes that are read, and
         // `ends` the 32 that are written.

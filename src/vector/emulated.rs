@@ -7,7 +7,7 @@
 use std::array::from_fn;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::{CHUNK, InstructionSet, Lanes, MOST_ENDS, PART};
+use super::{CHUNK, InstructionSet, Lanes, MAX_ENDS, PART};
 
 /// The instruction set that every processor has, since it uses no vector instruction.
 #[derive(Clone, Copy)]
@@ -81,12 +81,12 @@ impl Lanes for Vector {
         Self(self.0.map(|byte| byte >> BITS))
     }
 
-    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MAX_ENDS]) -> (usize, bool) {
         let position = u32::from_le_bytes(from_fn(|lane| start.0[lane]));
         let lanes: Vec<u32> = (0..PART as u32).filter(|&lane| self.0[lane as usize] != 0).collect();
         ends.iter_mut().zip(&lanes).for_each(|(end, lane)| *end = position + lane + 1);
         *start = Self(from_fn(|lane| (position + PART as u32).to_le_bytes()[lane % 4]));
-        (lanes.len().min(MOST_ENDS), lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4))
+        (lanes.len().min(MAX_ENDS), lanes.windows(2).all(|pair| pair[0] / 4 != pair[1] / 4))
     }
 
     fn eight_digit_numbers(self) -> Self {

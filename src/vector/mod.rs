@@ -77,13 +77,13 @@ pub(crate) const PART: usize = 16;
 pub(crate) const CACHE_LINE: usize = 64;
 
 /// The lanes of the widest vector, for sizing arrays that must suit any instruction set.
-pub(crate) const MOST_LANES: usize = 2 * PART;
+pub(crate) const MAX_LANES: usize = 2 * PART;
 
 /// The bytes of text that one `u64` bit mask covers.
 pub(crate) const CHUNK: usize = 64;
 
 /// The most positions that [`Lanes::sparse_ends`] finds: one in each group of four lanes.
-pub(crate) const MOST_ENDS: usize = MOST_LANES / 4;
+pub(crate) const MAX_ENDS: usize = MAX_LANES / 4;
 
 /// An instruction set. A value of such a type is proof that the processor has the instructions.
 ///
@@ -195,7 +195,7 @@ pub(crate) trait Lanes:
     ///
     /// Each group of `start` holds the vector's position in the text as a `u32`, and is moved on to
     /// the next vector's. This is three times as fast as taking one bit at a time from a mask.
-    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool);
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MAX_ENDS]) -> (usize, bool);
 
     /// Turns each group of eight lanes, which hold the values of decimal digits with the leading
     /// one first, into their number as a `u64`. A group with a lane above 9 becomes all ones.
@@ -219,9 +219,9 @@ pub(crate) fn with_vectors<T>(vectors: Option<Native>, algorithm: impl FnOnce() 
 }
 
 /// Each lane's number from 1.
-const LANE_NUMBERS: [u8; MOST_LANES] = {
-    let (mut numbers, mut lane) = ([0; MOST_LANES], 0);
-    while lane < MOST_LANES {
+const LANE_NUMBERS: [u8; MAX_LANES] = {
+    let (mut numbers, mut lane) = ([0; MAX_LANES], 0);
+    while lane < MAX_LANES {
         numbers[lane] = lane as u8 + 1;
         lane += 1;
     }

@@ -7,7 +7,7 @@
 use std::arch::aarch64::*;
 use std::ops::{Add, BitAnd, BitOr, Sub};
 
-use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MOST_ENDS, PART, SET_BIT_PLACES};
+use super::{CHUNK, InstructionSet, LANE_NUMBERS, Lanes, MAX_ENDS, PART, SET_BIT_PLACES};
 
 /// The groups of four lanes in a vector.
 const GROUPS: usize = PART / 4;
@@ -132,7 +132,7 @@ impl Lanes for Vector {
     }
 
     #[inline(always)]
-    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MOST_ENDS]) -> (usize, bool) {
+    fn sparse_ends(self, start: &mut Self, ends: &mut [u32; MAX_ENDS]) -> (usize, bool) {
         // A lane weighs 16 plus the bit of its group. So one sum gives the count of matches in its
         // high bits, and the bit mask of their groups in its low four.
         const WEIGHTS: [u8; PART] =

@@ -20,7 +20,7 @@ fn results<Set: InstructionSet>(set: Set, left: &[u8; PART], right: &[u8; PART])
         left.eight_digit_numbers(),
     ];
     let bytes = |vector: Set::Lanes| {
-        let mut bytes = [0; MOST_LANES];
+        let mut bytes = [0; MAX_LANES];
         vector.store(&mut bytes);
         assert!(bytes[..Set::LANES].chunks(PART).all(|part| part == &bytes[..PART]));
         bytes[..PART].to_vec()
@@ -36,7 +36,7 @@ fn summaries<Set: InstructionSet>(
 ) -> (u64, Option<Vec<u32>>, [u32; 2]) {
     let (mut all, mut sums, mut start) = (Some(Vec::new()), [0, 0], set.splat(0));
     for at in (0..CHUNK).step_by(Set::LANES) {
-        let (lanes, mut ends) = (set.load(&chunk[at..]), [0; MOST_ENDS]);
+        let (lanes, mut ends) = (set.load(&chunk[at..]), [0; MAX_ENDS]);
         let (count, is_right) = lanes.equals(set.splat(0)).sparse_ends(&mut start, &mut ends);
         all = all.filter(|_| is_right).map(|all| [&all[..], &ends[..count]].concat());
         let (even, odd) = lanes.alternate_sums();

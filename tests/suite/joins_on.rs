@@ -1,4 +1,5 @@
-//! `dabiao lookup --on`: each kind of key against a plain search, in files long enough for kernels and threads.
+//! `dabiao lookup --on`: each kind of key against a plain search, in files long enough for kernels
+//! and threads.
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr};

@@ -67,7 +67,8 @@ fn the_command_line_does_not_use_the_other_front_end() {
 #[test]
 fn the_printers_have_no_circle_of_imports() {
     let code = Crate::read(Path::new("codegen/src"));
-    let folders: Vec<&Names> = code.0.keys().filter(|name| name.starts_with(&["emit".into()])).collect();
+    let folders: Vec<&Names> =
+        code.0.keys().filter(|name| name.starts_with(&["emit".into()])).collect();
     assert!(folders.len() > 20);
     for folder in folders {
         let circles = circles_in(&code, folder);

@@ -1,6 +1,7 @@
 //! Whole generated files, so that a change to the generator shows what it does to them.
 //!
-//! They pin no promise. `UPDATE_EXPECT=1 cargo test snapshots` renews them, for the diff to be read.
+//! They pin no promise. `UPDATE_EXPECT=1 cargo test snapshots` renews them, for the diff to be
+//! read.
 
 use dabiao_codegen::{Outside, Table};
 use expect_test::expect_file;

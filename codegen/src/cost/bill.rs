@@ -16,7 +16,7 @@ use super::chips::{Chip, Price};
 use super::library::{LinkedRoutines, Routine};
 use super::{Cost, Target};
 use crate::program::{
-    Array, Block, Comparison, Condition, Expr, Function, IntType, Interval, Loop, Meaning, Node,
+    Array, Block, Comparison, Condition, Expr, Function, IntType, Interval, Intrinsic, Loop, Node,
     Operator, Program, Statement,
 };
 
@@ -171,10 +171,10 @@ impl<'a> Bill<'a> {
                     self.add_value(byte);
                     self.price += self.text_access();
                 }
-                Statement::While { condition, most_turns, kind, steps } => {
+                Statement::While { condition, max_iterations: most_turns, kind, steps } => {
                     let turns: u32 = match kind {
                         Loop::Plain | Loop::Optional => *most_turns,
-                        Loop::Tally => most_turns.div_ceil(self.chip.lanes),
+                        Loop::Vectorisable => most_turns.div_ceil(self.chip.lanes),
                         Loop::Occasional => 1,
                     };
                     self.add_loop(condition, turns, steps)
@@ -271,13 +271,13 @@ impl<'a> Bill<'a> {
             Node::Call(helper, arguments) => {
                 arguments.iter().for_each(|argument| self.add_expr(argument.before_cast()));
                 let callee: &Function = &self.program.helpers[*helper].function;
-                match callee.meaning {
-                    Some(Meaning::LeadingZeros) if self.chip.counts_zeros => {
+                match callee.intrinsic {
+                    Some(Intrinsic::LeadingZeros) if self.chip.counts_zeros => {
                         self.price += self.chip.step
                     }
                     // The helper's first two steps ask if the high half is empty, which a compiler
                     // can see here.
-                    Some(Meaning::LeadingZeros)
+                    Some(Intrinsic::LeadingZeros)
                         if arguments[0].interval.most <= u16::MAX.into() =>
                     {
                         self.add_shared_call(*helper, 2)

@@ -5,8 +5,8 @@
 //! registers, only now and then.
 //!
 //! `estimates.py` and `worst_flash.py`, in `tests/targets/chips`, compare the resulting estimates
-//! with real compilers. Run them after changing a price. "The choice" in `docs/packing.md` says
-//! which figures they cover.
+//! with real compilers. Run them after changing a price. "How good the estimates are" in
+//! `docs/figures.md` has their results.
 
 use std::ops::{Add, AddAssign, Mul};
 

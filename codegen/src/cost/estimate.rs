@@ -8,8 +8,8 @@ use super::bill::Bill;
 use super::chips::Price;
 use super::{Cost, Target};
 use crate::program::{
-    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Purpose,
-    Statement,
+    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Statement,
+    TextPurpose,
 };
 
 /// The cost of a function's steps alone, as if they were inlined. `None` if some step needs more
@@ -41,7 +41,7 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
     if let Node::Answer(numbers) = &*block.result.node {
         numbers.iter().for_each(|number| add_number(&mut bill, number));
     }
-    if let Some(texts) = program.texts_for(Purpose::Values) {
+    if let Some(texts) = program.texts_for(TextPurpose::Values) {
         bill.add_block(&program.helpers[texts.helper].function.block);
         bill.pool_bytes = texts.pool_bytes();
     }

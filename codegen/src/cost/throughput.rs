@@ -8,7 +8,7 @@
 //! The times in this file are in hundredths of a cycle for each lookup, with vectors of 256 bits.
 
 use super::Cost;
-use crate::program::{Expr, Getter, InLanes, Node, Operator, Program, Stages, Step};
+use crate::program::{Expr, Getter, LaneProgram, LaneStep, Node, Operator, Program, Stages};
 
 /// A step on 32-bit lanes.
 const STEP: u32 = 5;
@@ -40,13 +40,13 @@ pub(crate) fn estimate_many(
     has_lanes: bool,
 ) -> Cost {
     let stages = Stages::of(program, &branch_free.function);
-    let carried: usize = stages.all.iter().map(|one| one.takes.len() + one.gives.len()).sum();
+    let carried: usize = stages.all.iter().map(|one| one.inputs.len() + one.outputs.len()).sum();
     let (mut time, mut steps): (u32, usize) = (CARRY * carried as u32, carried);
     branch_free.function.block.walk(&mut |expr| {
         let own: u32 = time_of(program, expr);
         (time, steps) = (time + own, steps + usize::from(own > 0));
     });
-    let in_lanes = InLanes::all(program, &branch_free.function).filter(|_| has_lanes);
+    let in_lanes = LaneProgram::all(program, &branch_free.function).filter(|_| has_lanes);
     let time: u32 = in_lanes.map(|lanes| time_in_lanes(program, &lanes)).fold(time, u32::min);
     let code: usize = BYTES_PER_STAGE * stages.all.len() + BYTES_PER_STEP * steps;
     Cost { flash: single.flash + code, time: time.div_ceil(10), ..single }
@@ -74,21 +74,21 @@ fn time_of(program: &Program, expr: &Expr) -> u32 {
 }
 
 /// The time with the arrays in registers. Lanes of half the width take half as long.
-fn time_in_lanes(program: &Program, lanes: &InLanes) -> u32 {
+fn time_in_lanes(program: &Program, lanes: &LaneProgram) -> u32 {
     let steps = lanes.variables.iter().filter_map(|(_, step)| step.as_ref()).chain([&lanes.result]);
     let (load_and_store, mut open) = (5, Vec::from_iter(steps));
     let mut instructions: usize = load_and_store;
     while let Some(step) = open.pop() {
-        let (own, operands): (usize, &[Step]) = match step {
-            Step::Constant(_) | Step::Variable(_) => (0, &[]),
-            Step::Pick { table, index } => {
+        let (own, operands): (usize, &[LaneStep]) = match step {
+            LaneStep::Constant(_) | LaneStep::Variable(_) => (0, &[]),
+            LaneStep::Pick { table, index } => {
                 let length: usize = program.array(lanes.tables[*table].0).length;
                 (3 * length.div_ceil(ITEMS_PER_SHUFFLE) - 1, std::slice::from_ref(index))
             }
-            Step::Binary { operator: Operator::Multiply, operands, .. } => (2, &operands[..]),
-            Step::Binary { operands, .. } => (1, &operands[..]),
-            Step::HighProduct { factors, .. } => (1, &factors[..]),
-            Step::Select { operands, .. } => (4, &operands[..]),
+            LaneStep::Binary { operator: Operator::Multiply, operands, .. } => (2, &operands[..]),
+            LaneStep::Binary { operands, .. } => (1, &operands[..]),
+            LaneStep::HighProduct { factors, .. } => (1, &factors[..]),
+            LaneStep::Select { operands, .. } => (4, &operands[..]),
         };
         instructions += own;
         open.extend(operands);

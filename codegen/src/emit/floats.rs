@@ -38,9 +38,9 @@ pub(super) struct FloatBits {
 
 impl FloatBits {
     pub fn of(verified: &Verified) -> Self {
-        let mut analysis = Analysis { program: verified.program(), found: Self::default() };
+        let mut analysis = FloatFlow { program: verified.program(), found: Self::default() };
         for getter in verified.getters() {
-            analysis.follow_function(&getter.function, vec![getter.takes == Coding::Float]);
+            analysis.follow_function(&getter.function, vec![getter.coding == Coding::Float]);
         }
         analysis.found
     }
@@ -111,7 +111,7 @@ fn with_comments(code: &str, mark: &str, width: impl Fn(i128) -> Option<u32>) ->
     code.lines().map(annotate).collect()
 }
 
-struct Analysis<'a> {
+struct FloatFlow<'a> {
     program: &'a Program,
     found: FloatBits,
 }
@@ -124,7 +124,7 @@ struct Activation<'a> {
 
 /// Each `follow_` method returns whether the value is the float argument: its bits, its bits
 /// without the sign, or its rank.
-impl<'a> Analysis<'a> {
+impl<'a> FloatFlow<'a> {
     fn follow_function(&mut self, function: &'a Function, mut holds_float: Vec<bool>) -> bool {
         holds_float.resize(function.variables.len(), false);
         self.follow_block(&mut Activation { function, holds_float }, &function.block)

@@ -53,7 +53,7 @@ pub(super) const NAMES_IN_MANY: [&str; 5] = ["at", "count", "done", "keys", "out
 
 /// The name of each array that carries a variable from one stage of `NAME_many` to a later one.
 pub(super) fn carrier_names(stages: &Stages) -> Vec<String> {
-    let names = numbered(stages.carriers.iter().map(|&(name, _)| name));
+    let names = numbered(stages.temporaries.iter().map(|&(name, _)| name));
     names.into_iter().map(|name| name + "_of").collect()
 }
 

@@ -3,14 +3,14 @@
 //! Approximations compute in fixed point. They need the high half of a product, a count of leading
 //! zeros, and a conversion to a float, for each of which a compiler might link a slow library
 //! routine. The functions here write those as integer steps, in helpers that a program holds only
-//! once. Each helper has a [`Meaning`], by which the verifier, the cost model and the printers
+//! once. Each helper has a [`Intrinsic`], by which the verifier, the cost model and the printers
 //! recognise it.
 //!
 //! The last two functions write no steps. They are exact operations on the generator's own floats.
 
 use crate::Target;
 use crate::program::{
-    Body, EXPONENT_BIAS, Expr, Function, Helper, IntType, Interval, MANTISSA_BITS, Meaning,
+    Body, EXPONENT_BIAS, Expr, Function, Helper, IntType, Interval, Intrinsic, MANTISSA_BITS,
     Operator, Program, SIGN_BIT,
 };
 use crate::verify::{HIGH_PRODUCT_LOSS, high_product};
@@ -47,7 +47,7 @@ impl Multiplier {
             return (value * share) >> WORD_BITS;
         }
         let factors: [Expr; 2] = [value.clone(), share.clone()];
-        let product: Expr = body.call_shared(Meaning::HighProduct, &factors, |program| {
+        let product: Expr = body.call_shared(Intrinsic::HighProduct, &factors, |program| {
             let comment = Some("`value` times `share`, over 2^32. It may be up to 3 too low.");
             Helper { name: "high_product".to_owned(), comment, function: high_product(program) }
         });
@@ -68,7 +68,7 @@ impl Multiplier {
 pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     let zeros_of = |word: i128| (word.max(1) as u32).leading_zeros();
     let zeros: Expr =
-        body.call_shared(Meaning::LeadingZeros, std::slice::from_ref(word), leading_zeros_helper);
+        body.call_shared(Intrinsic::LeadingZeros, std::slice::from_ref(word), leading_zeros_helper);
     body.bind(
         "zeros",
         zeros.within(Interval::new(zeros_of(word.interval.most), zeros_of(word.interval.least))),
@@ -98,13 +98,13 @@ pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Ex
     let is_signed: bool = fixed.interval.least < 0;
     let numbers: Interval = IntType { bits: WORD_BITS, is_signed }.interval();
     body.call_shared(
-        Meaning::Float { fraction, is_signed },
+        Intrinsic::Float { fraction, is_signed },
         std::slice::from_ref(fixed),
         |program| {
             let function: Function = program.function(&[("fixed", numbers)], |body, fixed| {
                 let fixed: &Expr = &fixed[0];
                 body.leave_if(fixed.equals(0), 0);
-                let size: Expr = size_of(body, fixed).within(Interval::new(1, u32::MAX));
+                let size: Expr = absolute_value(body, fixed).within(Interval::new(1, u32::MAX));
                 let zeros: Expr = leading_zeros(body, &size);
                 let raised: Expr =
                     body.define("raised", size.shifted_left_within(zeros.clone(), WORDS));
@@ -127,7 +127,7 @@ pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Ex
 }
 
 /// Writes the absolute value of `number`.
-pub(super) fn size_of(body: &mut Body<'_>, number: &Expr) -> Expr {
+pub(super) fn absolute_value(body: &mut Body<'_>, number: &Expr) -> Expr {
     let Interval { least, most } = number.interval;
     let sizes = Interval::new(least.max(-most).max(0), most.max(-least));
     body.select(

@@ -48,13 +48,13 @@ use std::sync::Arc;
 
 pub(crate) use arithmetic::float_rank;
 pub(crate) use exact::axes::{packed_plan, plain_plan, table_plans};
-pub(crate) use exact::dont_care::{completions, partial, repeating};
+pub(crate) use exact::dont_care::{completions, fill_by_repeating, with_dont_cares};
 pub(crate) use exact::fields::{packed, whole_bytes};
 pub(crate) use keys::{
     HashSlots, Priorities, SparseMap, TextFinders, key_plans, plain_key_plan, with_ascii_first,
 };
 pub(crate) use plan::Plan;
-pub(crate) use search::choices;
+pub(crate) use search::pareto_combinations;
 pub(crate) use texts::TextStore;
 
 use self::plan::Extent;

@@ -124,7 +124,7 @@ impl Narrowing {
                 let role = role.part("level", "bound", "a level of the tree above the {}");
                 let mut first: Expr = 0.into();
                 for (array, length) in levels {
-                    let passed = body.tally(key, &first, FAN_OUT, |body, place| {
+                    let passed = body.count_at_most(key, &first, FAN_OUT, |body, place| {
                         body.read(role.item, array, role, &(place * array.window))
                     });
                     let child = body.min("child", &(first + passed), length - 1);

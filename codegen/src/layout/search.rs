@@ -36,7 +36,7 @@ const SPEED_MARGIN_DIVISOR: u32 = 32;
 /// The layouts that a search can be told to skip, so that one is not applied to its own parts. Each
 /// has a bit in `Search::excluded`, which has room for eight.
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(super) enum LayoutKind {
     Ramp,
     Trim,
     Symmetry,
@@ -51,8 +51,8 @@ pub(super) enum Kind {
 pub(super) struct Search {
     pub target: Target,
     /// Polynomials that would take more flash than this need not be fitted.
-    pub most_flash: usize,
-    /// A bit for each [`Kind`] that is to be skipped.
+    pub max_flash: usize,
+    /// A bit for each [`LayoutKind`] that is to be skipped.
     excluded: u8,
     /// How many more times a sequence may be divided into smaller ones.
     depth: u8,
@@ -63,23 +63,23 @@ impl Search {
     const DEPTH: u8 = 2;
 
     pub fn new(target: Target) -> Self {
-        Self { target, most_flash: usize::MAX, excluded: 0, depth: Self::DEPTH }
+        Self { target, max_flash: usize::MAX, excluded: 0, depth: Self::DEPTH }
     }
 
     /// The same search, with a limit on the flash of polynomials.
     pub fn within(self, most_flash: usize) -> Self {
-        Self { most_flash, ..self }
+        Self { max_flash: most_flash, ..self }
     }
 
     /// The same search, but skipping one layout, here and in all parts.
-    pub fn without(self, kind: Kind) -> Self {
+    pub fn without(self, kind: LayoutKind) -> Self {
         Self { excluded: self.excluded | (1 << kind as u8), ..self }
     }
 
     /// The search for a part, one level down. It skips symmetry, which is common in a user's values
     /// and rare in an index into them.
     pub fn deeper(self) -> Self {
-        Self { depth: self.depth.saturating_sub(1), ..self.without(Kind::Symmetry) }
+        Self { depth: self.depth.saturating_sub(1), ..self.without(LayoutKind::Symmetry) }
     }
 
     /// Whether the search has not yet gone [deeper](Self::deeper).
@@ -87,7 +87,7 @@ impl Search {
         self.depth == Self::DEPTH
     }
 
-    pub fn allows(self, kind: Kind) -> bool {
+    pub fn allows(self, kind: LayoutKind) -> bool {
         self.excluded & (1 << kind as u8) == 0
     }
 
@@ -96,37 +96,37 @@ impl Search {
     pub fn plans(self, values: &Values) -> Vec<Plan> {
         crate::interrupt::checkpoint();
         let mut plans = fields::plans(values, self.target);
-        if self.allows(Kind::Ramp) {
+        if self.allows(LayoutKind::Ramp) {
             plans.extend(ramp::plans(values, self));
         }
         // A plan with no data, such as a constant or a pure ramp, leaves nothing to save.
         if packed_bytes(values) > TINY_BYTES && plans.iter().all(|plan| plan.cost.data > 0) {
             plans.extend(self.nested_plans(values));
         }
-        frontier(plans, |plan| plan.cost)
+        pareto_front(plans, |plan| plan.cost)
     }
 
     /// Asks each layout that has parts for its plans. A new layout is registered here.
     fn nested_plans(self, values: &Values) -> Vec<Plan> {
-        let try_if = |kind: Kind, propose: fn(&Values, Self) -> Vec<Plan>| {
+        let try_if = |kind: LayoutKind, propose: fn(&Values, Self) -> Vec<Plan>| {
             if self.allows(kind) { propose(values, self) } else { Vec::new() }
         };
         // Trimming and folding cost no read. So where either applies, the search goes on with what
         // it keeps, and the whole sequence is not worth a search of its own.
-        let mut plans = try_if(Kind::Trim, trim::plans);
+        let mut plans = try_if(LayoutKind::Trim, trim::plans);
         if !plans.is_empty() {
             return plans;
         }
         plans.extend(two_tables::plans(values, self));
-        let folded = try_if(Kind::Symmetry, symmetry::plans);
+        let folded = try_if(LayoutKind::Symmetry, symmetry::plans);
         if !folded.is_empty() && values.len() > MAX_SEARCHED_UNFOLDED {
             return [plans, folded].concat();
         }
         plans.extend(folded);
-        plans.extend(try_if(Kind::Palette, palette::plans));
+        plans.extend(try_if(LayoutKind::Palette, palette::plans));
         if self.depth > 0 {
-            plans.extend(try_if(Kind::Blocks, multistage::plans));
-            plans.extend(try_if(Kind::Bitmap, bitmap::plans));
+            plans.extend(try_if(LayoutKind::Blocks, multistage::plans));
+            plans.extend(try_if(LayoutKind::Bitmap, bitmap::plans));
             let smallest =
                 plans.iter().map(|plan| plan.cost.flash).fold(packed_bytes(values), usize::min);
             plans.extend(pieces::plans(values, smallest, self));
@@ -145,18 +145,20 @@ impl Search {
     ) -> Vec<Plan> {
         let build =
             |chosen: Vec<Plan>| Plan::new(layout(chosen.try_into().ok()?), extent, self.target);
-        frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost)
+        pareto_front(pareto_combinations(&parts).into_iter().filter_map(build).collect(), |plan| {
+            plan.cost
+        })
     }
 }
 
 /// The ways to take one plan from each part whose summed costs are on the Pareto front. The front
 /// is pruned after each part, as in the Nemhauser-Ullmann algorithm for the knapsack problem, so
 /// the full product is never built.
-pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
+pub(crate) fn pareto_combinations(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
     let mut chosen: Vec<(Cost, Vec<&Plan>)> = vec![(Cost::default(), Vec::new())];
     for part in parts {
         let pairs = chosen.iter().flat_map(|before| part.iter().map(move |plan| (before, plan)));
-        let kept = frontier(pairs.collect(), |((cost, _), plan)| cost.and(plan.cost));
+        let kept = pareto_front(pairs.collect(), |((cost, _), plan)| cost.and(plan.cost));
         chosen = kept
             .into_iter()
             .map(|((cost, before), plan)| (cost.and(plan.cost), [before, &[plan][..]].concat()))
@@ -168,7 +170,7 @@ pub(crate) fn choices(parts: &[Vec<Plan>]) -> Vec<Vec<Plan>> {
 /// The Pareto front of `all`, by rising flash. Nearly equal times count as equal, as
 /// `SPEED_MARGIN_DIVISOR` says. Of two items with the same cost the earlier stays, and simpler
 /// layouts are proposed first.
-pub(super) fn frontier<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
+pub(super) fn pareto_front<T>(mut all: Vec<T>, cost: impl Fn(&T) -> Cost) -> Vec<T> {
     all.sort_by_cached_key(|item| (cost(item).flash, cost(item).time, cost(item).loads));
     let mut kept: Vec<Cost> = Vec::new();
     all.retain(|item| {

@@ -27,7 +27,7 @@ use crate::program::{Array, Body, Expr, Interval, Role};
 
 /// A sorted array, and the form of the code that searches it.
 #[derive(Clone)]
-pub(super) struct Sorted {
+pub(super) struct SortedArray {
     items: Values,
     array: Arc<Array>,
     /// Whether the steps are a loop, or unrolled. A loop is the smaller from about three steps up,
@@ -36,11 +36,11 @@ pub(super) struct Sorted {
     narrowing: Option<Narrowing>,
 }
 
-impl Sorted {
+impl SortedArray {
     /// The forms of search that are worth pricing: unrolled, and a loop where that can be the
     /// smaller. Compilers for large cores turn unrolled steps into branches, so there only the loop
     /// is offered.
-    pub fn both_ways(items: &Values, target: Target) -> Vec<Self> {
+    pub fn variants(items: &Values, target: Target) -> Vec<Self> {
         let array = Arc::new(fields::plain_array(items.clone()));
         let ways: &[bool] = match items.len() {
             3.. if target.predicts_branches() => &[true],
@@ -75,7 +75,7 @@ impl Sorted {
 
     /// Writes the search. Returns the place of the last item that is at most `key`, or 0 if there
     /// is none.
-    pub fn place_of(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
+    pub fn predecessor(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
         let (mut low, mut count): (Expr, usize) = match &self.narrowing {
             Some(narrowing) => (narrowing.start(body, role, key, self.len()), narrowing.window()),
             None => (0.into(), self.len()),

@@ -9,14 +9,14 @@
 //! ```
 
 use crate::program::{Coding, Getter, Interval, Parameter, Text};
-use crate::verify::{Beyond, Keys, Verified};
+use crate::verify::{OutsideDomain, SpecifiedKeys, Verified};
 
 /// How far along its domain each candidate index lies, in tenths. The middle is left out, since a
 /// wave is zero there. Each axis starts at another of these, so that the indices differ.
 const TENTHS: [i128; 4] = [4, 7, 2, 9];
 
 /// How many of a map's keys are tried.
-const MOST_KEYS: usize = 16;
+const MAX_KEYS: usize = 16;
 
 /// The most bytes of a text that an example shows.
 pub(crate) const LONGEST_EXAMPLE_TEXT: usize = 32;
@@ -41,7 +41,7 @@ pub(crate) enum ExampleArguments {
 
 impl Example {
     /// A call for one of `keys`, or `None` if no candidate has a value.
-    pub fn among(keys: Keys<'_>, verified: &Verified) -> Option<Self> {
+    pub fn among(keys: SpecifiedKeys<'_>, verified: &Verified) -> Option<Self> {
         let (getter, beyond) = verified.claimed().next()?;
         let mut runner = verified.runner();
         let run = |arguments: ExampleArguments| {
@@ -51,8 +51,7 @@ impl Example {
             }?;
             Some(Self { answer: answer.to_vec(), arguments })
         };
-        let is_default =
-            |answer: &[i128]| matches!(beyond, Beyond::Answers(default) if default == answer);
+        let is_default = |answer: &[i128]| matches!(beyond, OutsideDomain::Answers(default) if default == answer);
         let dullness = |Self { answer, .. }: &Self| {
             (is_default(answer), answer.iter().all(|&number| number == 0))
         };
@@ -61,20 +60,20 @@ impl Example {
 }
 
 /// The arguments to try, the best first.
-fn candidates(keys: Keys<'_>, getter: &Getter) -> Vec<ExampleArguments> {
+fn candidates(keys: SpecifiedKeys<'_>, getter: &Getter) -> Vec<ExampleArguments> {
     match keys {
-        Keys::Grid if getter.function.text.is_some() => Vec::new(),
-        Keys::Grid => {
+        SpecifiedKeys::Grid if getter.function.text.is_some() => Vec::new(),
+        SpecifiedKeys::Grid => {
             (0..TENTHS.len()).map(|turn| ExampleArguments::Numbers(point(getter, turn))).collect()
         }
-        Keys::Runs(runs) => {
+        SpecifiedKeys::Runs(runs) => {
             let first_key = |run: &Interval| ExampleArguments::Numbers(vec![run.least]);
-            runs.iter().take(MOST_KEYS).map(first_key).collect()
+            runs.iter().take(MAX_KEYS).map(first_key).collect()
         }
-        Keys::Texts(texts) => {
+        SpecifiedKeys::Texts(texts) => {
             let short =
                 texts.keys.iter().filter(|key| (1..=LONGEST_EXAMPLE_TEXT).contains(&key.len()));
-            short.take(MOST_KEYS).cloned().map(ExampleArguments::Text).collect()
+            short.take(MAX_KEYS).cloned().map(ExampleArguments::Text).collect()
         }
     }
 }
@@ -83,7 +82,7 @@ fn candidates(keys: Keys<'_>, getter: &Getter) -> Vec<ExampleArguments> {
 fn point(getter: &Getter, turn: usize) -> Vec<i128> {
     let argument = |(axis, &Parameter { ty, domain, .. }): (usize, &Parameter)| {
         let tenths: i128 = TENTHS[(turn + axis) % TENTHS.len()];
-        match getter.takes {
+        match getter.coding {
             Coding::Float => round_float(domain, tenths),
             _ if domain == ty.interval() && getter.parameters.len() > 1 => SMALL_ARGUMENT,
             Coding::Whole => round_integer(domain, tenths),

@@ -5,7 +5,7 @@
 //! same.
 
 use crate::Name;
-use crate::program::{Getter, IntType, Interval, Parameter, Program, Purpose, Signature};
+use crate::program::{Getter, IntType, Interval, Parameter, Program, Signature, TextPurpose};
 
 /// The doc comment of `NAME_COUNT`.
 pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that have one.";
@@ -20,7 +20,7 @@ pub(crate) const SPELLING_SUMMARY: &str = "The label as it was spelled in the ta
 pub(crate) struct Extras {
     /// The value of `NAME_COUNT`.
     pub count: Option<u64>,
-    pub copier: Option<Copier>,
+    pub copy: Option<CopyLoop>,
     pub many: Option<Many>,
     pub entries: Option<EntryList>,
 }
@@ -47,7 +47,7 @@ impl EntryKeys {
     pub fn function(self, program: &Program) -> String {
         match self {
             Self::Numbers { helper } => program.helpers[helper].name.clone(),
-            Self::Texts { .. } => Purpose::Keys.accessor(),
+            Self::Texts { .. } => TextPurpose::Keys.accessor(),
         }
     }
 }
@@ -60,7 +60,7 @@ pub(crate) struct Many {
     pub key: IntType,
     /// The number of the branch-free getter. A microcontroller has none, since it would gain
     /// nothing.
-    pub straightened: Option<usize>,
+    pub branch_free: Option<usize>,
 }
 
 impl Many {
@@ -81,7 +81,7 @@ impl Many {
 /// What `NAME_copy` needs. It is a loop around a proved getter of one argument. The loop is tested,
 /// not proved.
 #[derive(Clone, Debug)]
-pub(crate) struct Copier {
+pub(crate) struct CopyLoop {
     /// `NAME_get`, or for several dimensions the private getter that takes a row-major place.
     pub getter: Signature,
     /// The type of the getter's argument.
@@ -93,7 +93,7 @@ pub(crate) struct Copier {
     reaches_outside: bool,
 }
 
-impl Copier {
+impl CopyLoop {
     pub fn calling(getter: &Getter) -> Self {
         let (ty, domain) = (getter.parameters[0].ty, getter.parameters[0].domain);
         let indices: Interval = if getter.can_fail() { domain } else { ty.interval() };

@@ -4,7 +4,7 @@
 //! numbers. An [`Interface`] says what those numbers mean. Nothing here is public API.
 
 use super::Lookup;
-use crate::program::{Coding, Purpose, Scalar, Text};
+use crate::program::{Coding, Scalar, Text, TextPurpose};
 use crate::verify::Runner;
 use crate::{Name, names};
 
@@ -43,7 +43,7 @@ impl Lookup {
     /// Describes the arguments and the answer.
     pub fn interface(&self) -> Interface<'_> {
         let getter = &self.verified.getters()[0];
-        let takes: Takes = match getter.takes {
+        let takes: Takes = match getter.coding {
             _ if self.takes_text() => Takes::Text,
             Coding::Float => Takes::Float,
             Coding::Whole => Takes::Wholes { count: getter.parameters.len(), wraps: getter.wraps },
@@ -53,7 +53,7 @@ impl Lookup {
             scalars: &self.verified.program().scalars,
             field_names: &self.record.field_names,
             labels: self.record.numbered_labels().collect(),
-            texts: self.texts_for(Purpose::Values).map_or(&[], |texts| &texts.all),
+            texts: self.texts_for(TextPurpose::Values).map_or(&[], |texts| &texts.all),
         }
     }
 

@@ -14,13 +14,13 @@ mod interface;
 
 pub(crate) use example::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
 pub(crate) use extras::{
-    COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
+    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
 };
 pub use interface::{Interface, Takes};
 use proc_macro2::{Ident, TokenStream};
 
-use crate::program::{IntType, Purpose, Record, Signature, Texts};
-use crate::verify::{Accuracy, Keys, Verified};
+use crate::program::{IntType, Record, Signature, TextPurpose, Texts};
+use crate::verify::{Accuracy, SpecifiedKeys, Verified};
 use crate::{Error, Name, Section, Target, names};
 
 /// Static arrays and a function over them, checked against the table they were made from.
@@ -45,7 +45,7 @@ pub struct Lookup {
     pub(crate) extras: Extras,
     /// The call that a C header shows.
     pub(crate) example: Option<Example>,
-    pub(crate) wrapper: Option<&'static Wrapper>,
+    pub(crate) wrapper: Option<&'static HandWrittenGetter>,
     pub(crate) section: Option<Section>,
     /// The command that made the file, already safe to put in a comment.
     pub(crate) command: Option<String>,
@@ -61,14 +61,14 @@ pub struct Lookup {
 /// digits of a number of rods. It calls the program's first helper, and is printed in place of the
 /// getters. It is tested, and not proved.
 #[derive(Debug)]
-pub(crate) struct Wrapper {
+pub(crate) struct HandWrittenGetter {
     /// The sentences of its doc comment.
     pub documentation: fn() -> Vec<String>,
     /// What one call of the helper deals with, for the estimate of time: "each pair of digits".
     pub unit_of_work: &'static str,
     /// Writes the function in Rust, from the names of the private module and the helper, and the
     /// helper's integer type.
-    pub rust: fn(&Ident, &Ident, IntType) -> RustWrapper,
+    pub rust: fn(&Ident, &Ident, IntType) -> HandWrittenRust,
     /// Writes the function's definition in C, from the names of the function, the helper and the
     /// macro that casts. Its first line must be the whole heading, from which the prototype is
     /// made.
@@ -77,8 +77,8 @@ pub(crate) struct Wrapper {
     pub python: fn(&str) -> [String; 2],
 }
 
-/// The tokens of a [`Wrapper`] in Rust.
-pub(crate) struct RustWrapper {
+/// The tokens of a [`HandWrittenGetter`] in Rust.
+pub(crate) struct HandWrittenRust {
     /// All that follows the function's name.
     pub function: TokenStream,
     /// What the function needs in the private module.
@@ -90,7 +90,7 @@ impl Lookup {
     pub(crate) fn new(name: Name, verified: Verified, target: Target) -> Self {
         Self {
             name,
-            example: Example::among(Keys::Grid, &verified),
+            example: Example::among(SpecifiedKeys::Grid, &verified),
             verified,
             target,
             record: Record::default(),
@@ -134,13 +134,13 @@ impl Lookup {
     }
 
     /// The program's list of texts for this purpose, if it has one.
-    pub(crate) fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
+    pub(crate) fn texts_for(&self, purpose: TextPurpose) -> Option<&Texts> {
         self.verified.program().texts_for(purpose)
     }
 
     /// The size of the buffer that a value's text is decoded into, if the texts are compressed.
     pub(crate) fn decoded_capacity(&self) -> Option<usize> {
-        self.texts_for(Purpose::Values)?.capacity()
+        self.texts_for(TextPurpose::Values)?.capacity()
     }
 
     /// Whether the key is text.
@@ -200,8 +200,8 @@ impl Lookup {
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", 0..10, |i| i * i)?.pack()?;
     /// let code = lookup.with_visibility("pub(crate)")?.with_doc("A digit's square.").to_rust();
-    /// assert!(code.contains("pub(crate) const fn square_get") && code.contains("/// A digit's square."));
-    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// assert!(code.contains("pub(crate) const fn square_get") && code.contains("/// A digit's
+    /// square.")); # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
     /// # Errors

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::layout::{self, TextStore, Values};
 use crate::lookup::{EntryKeys, EntryList};
-use crate::program::{Expr, Function, Getter, Parameter, Program, Purpose, Role};
+use crate::program::{Expr, Function, Getter, Parameter, Program, Role, TextPurpose};
 use crate::{Table, Target};
 
 const LISTED_KEYS: Role = Role::new("listed", "listed", "the keys, in order");
@@ -28,14 +28,17 @@ impl Table {
                 plans.iter().min_by_key(|plan| plan.cost.flash).expect("there is a plan");
             program.function(&Parameter::domains(&place), |body, at| smallest.value(body, role, at))
         };
-        let of_fields: Vec<Function> =
-            self.fields.iter().map(|field| finder(field.picked(&entries), Role::VALUES)).collect();
+        let of_fields: Vec<Function> = self
+            .fields
+            .iter()
+            .map(|field| finder(field.values_at(&entries), Role::VALUES))
+            .collect();
         let keys: EntryKeys = match self.axes.text_keys() {
             Some(texts) => {
                 let are_bytes: bool =
                     texts.keys.iter().any(|key| std::str::from_utf8(key).is_err());
                 let store = TextStore::plain(&texts.keys, target);
-                EntryKeys::Texts { helper: store.add_to(program, Purpose::Keys, are_bytes) }
+                EntryKeys::Texts { helper: store.add_to(program, TextPurpose::Keys, are_bytes) }
             }
             None => {
                 let numbers: Values =

@@ -13,8 +13,8 @@ use super::scheme::FieldSource;
 use super::{Scheme, outside};
 use crate::layout::Plan;
 use crate::program::{
-    Body, Coding, Expr, Function, Getter, IntType, Interval, Parameter, Program, Purpose, Role,
-    Signature, TextUse,
+    Body, Coding, Expr, Function, Getter, IntType, Interval, Parameter, Program, Role, Signature,
+    TextPurpose, TextUse,
 };
 use crate::{Outside, Table, Target};
 
@@ -51,7 +51,7 @@ impl<'a> Lowered<'a> {
         if let Some(rule) = table.axes.outside {
             let add = |one: &Parameter| {
                 let may_divide: bool = target.divides(one.ty.bits) || table.is_staged_on(target);
-                match table.axes.takes {
+                match table.axes.argument_coding {
                     Coding::Whole => outside::add_clamp_or_wrap(program, one, rule, may_divide),
                     Coding::Float => outside::add_float_clamp(program, one),
                 }
@@ -65,7 +65,7 @@ impl<'a> Lowered<'a> {
         }
         lowered.fields = (0..table.fields.len()).map(|at| lowered.add_field(program, at)).collect();
         if let Some(store) = &scheme.texts {
-            store.add_to(program, Purpose::Values, table.record.has_bytes);
+            store.add_to(program, TextPurpose::Values, table.record.has_bytes);
         }
         lowered
     }
@@ -89,7 +89,7 @@ impl<'a> Lowered<'a> {
     ) -> Function {
         let axes = &self.table.axes;
         let mut domains: Vec<(&str, Interval)> = Parameter::domains(&axes.parameters);
-        domains.iter_mut().for_each(|(_, domain)| *domain = axes.takes.hull(*domain));
+        domains.iter_mut().for_each(|(_, domain)| *domain = axes.argument_coding.hull(*domain));
         program.function(&domains, |body, arguments| {
             let coordinate = |(axis, one): (usize, &Expr)| {
                 one - if axes.is_map() { 0 } else { one.interval.least - plan.first(axis) }
@@ -133,7 +133,7 @@ impl<'a> Lowered<'a> {
         };
         let mut documentation = vec![format!("The entry of the table `NAME` {place}.")];
         match axes.text_keys() {
-            None if axes.takes == Coding::Float => {
+            None if axes.argument_coding == Coding::Float => {
                 let Interval { least, most } = axes.parameters[0].domain;
                 let [least, most] = [least, most].map(|rank| Coding::Float.show(rank));
                 documentation = vec![
@@ -154,7 +154,7 @@ impl<'a> Lowered<'a> {
 
     /// `NAME_at` for a getter that can fail, if each domain is just that of some narrower type.
     pub fn narrow_getter(&self, program: &mut Program) -> Option<Getter> {
-        if self.table.axes.is_map() || self.table.axes.takes == Coding::Float {
+        if self.table.axes.is_map() || self.table.axes.argument_coding == Coding::Float {
             return None;
         }
         let narrowed = |parameter: &Parameter| {
@@ -211,7 +211,7 @@ impl<'a> Lowered<'a> {
         });
         Getter {
             wraps: self.table.axes.outside == Some(Outside::Wrap),
-            takes: self.table.axes.takes,
+            coding: self.table.axes.argument_coding,
             ..getter
         }
     }
@@ -227,7 +227,7 @@ impl<'a> Lowered<'a> {
             // For a map, this guard only rejects keys outside the domain. An absent key within it
             // is found out by the row's helper.
             let answer: Expr = body.answer(self.table.default().into_iter().map(Expr::from));
-            match self.table.axes.takes {
+            match self.table.axes.argument_coding {
                 Coding::Whole => body.guard_all(parameters, arguments, &answer),
                 Coding::Float => {
                     outside::guard_float(body, &arguments[0], parameters[0].domain, answer)

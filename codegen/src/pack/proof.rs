@@ -9,8 +9,8 @@ use std::sync::Arc;
 use super::Scheme;
 use super::lower::Lowered;
 use crate::layout::TextStore;
-use crate::lookup::{Copier, EntryKeys, Example, Extras, Many};
-use crate::program::{Getter, Program, Purpose};
+use crate::lookup::{CopyLoop, EntryKeys, Example, Extras, Many};
+use crate::program::{Getter, Program, TextPurpose};
 use crate::table::Demand;
 use crate::verify::{Claim, Specification, Verified};
 use crate::{Error, Extra, Lookup, Table, Target};
@@ -28,7 +28,7 @@ impl Table {
             .then(|| lowered.getter_by_place(&mut program));
         let mut extras = Extras {
             count: self.has(Extra::Count).then(|| self.axes.count() as u64),
-            copier: has_copy.then(|| Copier::calling(by_place.as_ref().unwrap_or(&getter))),
+            copy: has_copy.then(|| CopyLoop::calling(by_place.as_ref().unwrap_or(&getter))),
             many: None,
             entries: None,
         };
@@ -37,7 +37,7 @@ impl Table {
             let spellings = self.record.labels.iter().map(|label| label.as_bytes().to_vec());
             TextStore::plain(&Arc::new(spellings.collect()), target).add_to(
                 &mut program,
-                Purpose::Spellings,
+                TextPurpose::Spellings,
                 false,
             );
         }
@@ -62,9 +62,9 @@ impl Table {
             let make_getter = |getter: &Getter, program: &mut Program| {
                 self.staged_getter(getter, program, target)
             };
-            let points = specification.telling_keys(&self.axes.parameters, self.axes.key_type());
-            let helper: Option<usize> = verified.add_straightened(make_getter, &points)?;
-            extras.many = Some(Many { key: self.axes.key_type(), straightened: helper });
+            let points = specification.boundary_keys(&self.axes.parameters, self.axes.key_type());
+            let helper: Option<usize> = verified.add_branch_free(make_getter, &points)?;
+            extras.many = Some(Many { key: self.axes.key_type(), branch_free: helper });
         }
 
         let accuracy = specification.accuracy(&mut audits, &verified)?;
@@ -81,6 +81,6 @@ impl Table {
         program: &mut Program,
         target: Target,
     ) -> Option<Getter> {
-        self.is_staged_on(target).then(|| getter.straightened(program, self.axes.key_type()))?
+        self.is_staged_on(target).then(|| getter.branch_free(program, self.axes.key_type()))?
     }
 }

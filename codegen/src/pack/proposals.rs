@@ -22,9 +22,11 @@ use rustc_hash::FxHashMap;
 
 use super::options::Criteria;
 use super::scheme::{FieldSource, Scheme};
-use crate::layout::{self, HashSlots, Plan, SparseMap, TextFinders, TextStore, Values, choices};
+use crate::layout::{
+    self, HashSlots, Plan, SparseMap, TextFinders, TextStore, Values, pareto_combinations,
+};
 use crate::program::{Interval, Scalar};
-use crate::table::{Allowed, Entries, Field, Runs};
+use crate::table::{AllowedResults, Field, KeyRuns, TableKeys};
 use crate::{Error, Table, Target};
 
 /// Fields share a row only if each distinct row serves at least this many entries, on average.
@@ -79,11 +81,11 @@ impl Table {
         let plain =
             |values: &Values, lengths: &[usize]| layout::plain_plan(values, lengths, target);
         match &self.axes.entries {
-            Entries::Grid if !self.is_listed() => None,
-            Entries::Grid => Some(Scheme::apart(
+            TableKeys::Grid if !self.is_listed() => None,
+            TableKeys::Grid => Some(Scheme::apart(
                 self.fields.iter().map(|one| plain(&one.values, &self.axes.lengths())).collect(),
             )),
-            Entries::Runs(runs) => {
+            TableKeys::Runs(runs) => {
                 let map: MergedRuns<'_> = self.merged_runs(runs);
                 let find = |values: &[i64], absent: i64| {
                     vec![layout::plain_key_plan(map.with_values(values, absent), target)]
@@ -91,7 +93,7 @@ impl Table {
                 let store = |values: &Values| vec![plain(values, &[values.len()])];
                 self.keyed_schemes(&map.entries, find, store).into_iter().next()
             }
-            Entries::Texts(_) => None,
+            TableKeys::Texts(_) => None,
         }
     }
 
@@ -108,8 +110,8 @@ impl Table {
         let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
         let has_fields: bool = self.fields.len() > 1;
         Ok(match &self.axes.entries {
-            Entries::Grid => self.grid_schemes(lists_all, target, store)?,
-            Entries::Runs(runs) => {
+            TableKeys::Grid => self.grid_schemes(lists_all, target, store)?,
+            TableKeys::Runs(runs) => {
                 let map: MergedRuns<'_> = self.merged_runs(runs);
                 let slots: Option<HashSlots> = HashSlots::of(map.with_values(&[], 0));
                 let find = |values: &[i64], absent: i64| {
@@ -124,7 +126,7 @@ impl Table {
                 }
                 schemes
             }
-            Entries::Texts(keys) => {
+            TableKeys::Texts(keys) => {
                 let finders = TextFinders::new(keys, target, criteria.priorities());
                 let find = |values: &[i64], absent: i64| finders.value_plans(values, absent);
                 let mut schemes: Vec<Scheme> =
@@ -153,7 +155,7 @@ impl Table {
     pub(super) fn with_ascii_first(&self, scheme: &Scheme, target: Target) -> Option<Scheme> {
         let values: &[i64] = &self.fields[0].values;
         match (self.axes.runs(), &scheme.row, &scheme.fields[..]) {
-            (None, None, [FieldSource::AtIndices(plan)]) if self.is_simple() => {
+            (None, None, [FieldSource::AtIndices(plan)]) if self.is_exact_scalar_grid() => {
                 let plan = layout::with_ascii_first(
                     Interval::below(values.len()),
                     |at| values[at],
@@ -185,17 +187,18 @@ impl Table {
         if apart.len() == 1 {
             return Ok(apart.remove(0).into_iter().map(|plan| Scheme::apart(vec![plan])).collect());
         }
-        let mut schemes: Vec<Scheme> = choices(&apart).into_iter().map(Scheme::apart).collect();
+        let mut schemes: Vec<Scheme> =
+            pareto_combinations(&apart).into_iter().map(Scheme::apart).collect();
         for (sharing, rows) in self.row_sharing_sets() {
             let matters_at =
                 |at: usize| sharing.iter().any(|&field| self.fields[field].matters_at(at));
             let matters: Vec<bool> = (0..rows.numbers.len()).map(matters_at).collect();
             let mut parts = apart.clone();
             for &field in &sharing {
-                parts[field] = store(&self.fields[field].picked(&rows.entries));
+                parts[field] = store(&self.fields[field].values_at(&rows.entries));
             }
             parts.push(plans_of(&Field::new(Scalar::U32, rows.numbers, matters))?);
-            for mut chosen in choices(&parts) {
+            for mut chosen in pareto_combinations(&parts) {
                 let row = chosen.pop();
                 let source = |(field, plan): (usize, Plan)| match sharing.contains(&field) {
                     true => FieldSource::AtRow(plan),
@@ -240,7 +243,7 @@ impl Table {
     }
 
     /// Drops the runs that give the default, and merges neighbours with equal values.
-    fn merged_runs<'a>(&self, Runs(given): &'a Runs) -> MergedRuns<'a> {
+    fn merged_runs<'a>(&self, KeyRuns(given): &'a KeyRuns) -> MergedRuns<'a> {
         let (domain, specification) = (self.axes.parameters[0].domain, self.specification());
         let (mut runs, mut entries): (Vec<Interval>, Vec<usize>) = Default::default();
         for (entry, &keys) in
@@ -276,7 +279,7 @@ impl Table {
         store: impl Fn(&Values) -> Vec<Plan>,
     ) -> Vec<Scheme> {
         if let [field] = &self.fields[..] {
-            let values = field.picked(entries);
+            let values = field.values_at(entries);
             let absent = stored_default(field).unwrap_or_else(|| unused_value(&values));
             let refused: Option<i64> = field.default.is_none().then_some(absent);
             let scheme = |plan: Plan| Scheme::new(Some(plan), refused, vec![FieldSource::AsRow]);
@@ -309,7 +312,7 @@ impl Table {
         let scheme = |mut chosen: Vec<Plan>| {
             Scheme::new(chosen.pop(), absent, chosen.into_iter().map(FieldSource::AtRow).collect())
         };
-        choices(&parts).into_iter().map(scheme).collect()
+        pareto_combinations(&parts).into_iter().map(scheme).collect()
     }
 }
 
@@ -327,7 +330,7 @@ fn field_plans(
     }
     let exact = |values: &Values| layout::table_plans(values, lengths, target);
     Ok(match &field.allowed {
-        Allowed::Where(matters) => {
+        AllowedResults::Where(matters) => {
             layout::completions(&field.values, matters, lengths).iter().flat_map(exact).collect()
         }
         _ => exact(&field.values),

@@ -9,13 +9,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 
-use crate::builder::{Arguments, Builder, Column, Formula, Points, RealFunction, Scalar, Taylor};
+use crate::builder::{
+    Builder, Column, Formula, FormulaDomain, Points, RealFunction, Scalar, TaylorModel,
+};
 use crate::program::{
-    Array, Expr, Getter, IntType, Interval, Meaning, Node, Parameter, Program, Statement,
+    Array, Expr, Getter, IntType, Interval, Intrinsic, Node, Parameter, Program, Statement,
 };
 use crate::verify::{
-    Allowance, Approximation, Beyond, Claim, HIGH_PRODUCT_LOSS, Proof, Trend, Truth, Verified,
-    high_product,
+    Allowance, Approximation, Claim, HIGH_PRODUCT_LOSS, OutsideDomain, Proof, Reference, Trend,
+    Verified, high_product,
 };
 use crate::{Goal, Options, Table, Target, Tolerance};
 
@@ -30,8 +32,8 @@ impl RealFunction for TestPolynomial {
         self.terms.iter().fold(0.0, |sum, term| sum * (x * self.unit.recip()) + term)
     }
 
-    fn over(&self, x: Taylor) -> Taylor {
-        self.terms.iter().fold(Taylor::from(0.0), |sum, &term| {
+    fn over(&self, x: TaylorModel) -> TaylorModel {
+        self.terms.iter().fold(TaylorModel::from(0.0), |sum, &term| {
             ((sum * (x * self.unit.recip()).rounded()).rounded() + term).rounded()
         })
     }
@@ -44,8 +46,8 @@ fn random_table(seed: u64) -> Table {
     let size = f64::from(1 << random.u32(8..26));
     let terms = (0..7).map(|_| (random.f64() - 0.5) * size).collect();
     let (arguments, unit) = match seed % 2 {
-        0 => (Arguments::Whole(-random.i128(0..9000)..=random.i128(9000..20_000)), 20_000.0),
-        _ => (Arguments::Floats(0.9995..=1.001), 1.0),
+        0 => (FormulaDomain::Whole(-random.i128(0..9000)..=random.i128(9000..20_000)), 20_000.0),
+        _ => (FormulaDomain::Floats(0.9995..=1.001), 1.0),
     };
     let (scalar, error) = match seed / 2 % 2 {
         0 => (None, 0.8 + random.f64()),
@@ -74,7 +76,7 @@ fn smallest(table: &Table, target: Target) -> Verified {
 /// Whether the proof over ranges accepts `program` for `promise`. `sound` lends its getter.
 fn is_proved(table: &Table, promise: &Approximation, program: Program, sound: &Verified) -> bool {
     let claim =
-        Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().beyond);
+        Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().outside);
     Verified::new(program, vec![claim]).is_ok()
 }
 
@@ -86,7 +88,7 @@ fn holds_everywhere(
     sound: &Verified,
 ) -> bool {
     let claim =
-        Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().beyond);
+        Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().outside);
     let proof = Proof::SomePoints(vec![promise.arguments.runs(promise.domain)]);
     Verified::new(program, vec![Claim { proof, ..claim }]).is_ok()
 }
@@ -170,7 +172,7 @@ fn an_exact_point_a_sign_and_an_order_are_proved_just_when_they_hold() {
                 result(point) == promise.results.nearest_rank(promise.value_ranked(point)),
             ),
             (
-                Approximation { zero: Some(zero), ..promise.clone() },
+                Approximation { zero_threshold: Some(zero), ..promise.clone() },
                 ranks.zip(&results).all(has_its_sign),
             ),
             (Approximation { trend: Some(Trend::Rising), ..promise.clone() }, results.is_sorted()),
@@ -239,9 +241,9 @@ fn a_wave_that_is_wrong_in_one_period_is_refused() {
             .curve()
             .unwrap()
             .promise
-            .truth
+            .reference
             .clone();
-        let promise = Approximation { truth, ..promise.clone() };
+        let promise = Approximation { reference: truth, ..promise.clone() };
         assert_eq!(
             is_proved(&table, &promise, sound.program().clone(), &sound),
             is_true,
@@ -258,7 +260,7 @@ impl RealFunction for Counted {
         self.0.at(x)
     }
 
-    fn over(&self, x: Taylor) -> Taylor {
+    fn over(&self, x: TaylorModel) -> TaylorModel {
         self.1.fetch_add(1, Ordering::Relaxed);
         self.0.over(x)
     }
@@ -271,9 +273,10 @@ fn a_hundred_times_the_periods_take_few_more_ranges() {
         let table = table.unwrap().within(Tolerance::units(2.0)).unwrap();
         let (promise, sound) =
             (&table.fields[0].curve().unwrap().promise, smallest(&table, Target::CortexM0));
-        let Truth::Function(function) = &promise.truth else { unreachable!() };
+        let Reference::Function(function) = &promise.reference else { unreachable!() };
         let counted = Arc::new(Counted(function.clone(), AtomicUsize::new(0)));
-        let promise = Approximation { truth: Truth::Function(counted.clone()), ..promise.clone() };
+        let promise =
+            Approximation { reference: Reference::Function(counted.clone()), ..promise.clone() };
         assert!(is_proved(&table, &promise, sound.program().clone(), &sound));
         counted.1.load(Ordering::Relaxed)
     };
@@ -284,7 +287,7 @@ fn a_hundred_times_the_periods_take_few_more_ranges() {
 #[test]
 fn a_helper_that_is_not_as_meant_is_refused() {
     let function = Arc::new(TestPolynomial { unit: 4e9, terms: vec![3.0, -2.0, 1.0, 0.5, -1.0] });
-    let formula = Formula { function, arguments: Arguments::Whole(0..=4_000_000_000) };
+    let formula = Formula { function, arguments: FormulaDomain::Whole(0..=4_000_000_000) };
     let column = Column { scalar: Some(Scalar::Float(32)), ..Column::default() };
     let mut builder = Builder::new(Points::Formula(formula), vec![column]);
     (builder.tolerance, builder.has_float_curve) = (Some(Tolerance::units(1e-6)), true);
@@ -296,8 +299,8 @@ fn a_helper_that_is_not_as_meant_is_refused() {
         .helpers
         .iter()
         .enumerate()
-        .filter_map(|(at, helper)| Some((at, helper.function.meaning?)));
-    let meant: Vec<(usize, Meaning)> = meant.collect();
+        .filter_map(|(at, helper)| Some((at, helper.function.intrinsic?)));
+    let meant: Vec<(usize, Intrinsic)> = meant.collect();
     assert_eq!(meant.len(), 3, "{meant:?}");
     for (helper, meaning) in meant {
         // The helper is made wrong at one argument alone, which the lookup never gives it.
@@ -337,10 +340,13 @@ fn check_high_product(narrowest: u32) {
         let lost = (at[0] * at[1] - (answer[0] << 32)) as f64 / 2.0_f64.powi(32);
         (0.0..HIGH_PRODUCT_LOSS).contains(&lost) && (at[0] < 0 || answer[0] >= 0)
     };
-    let beyond = Beyond::Answers(Vec::new());
+    let beyond = OutsideDomain::Answers(Vec::new());
     assert!(
-        Verified::new(program, vec![Claim { getter, judge: Box::new(judge), proof, beyond }])
-            .is_ok()
+        Verified::new(
+            program,
+            vec![Claim { getter, oracle: Box::new(judge), proof, outside: beyond }]
+        )
+        .is_ok()
     );
 }
 
@@ -352,14 +358,14 @@ impl RealFunction for Unsound {
         x / 1e6 + if (123_400_000.0..123_450_000.0).contains(&x) { 400.0 } else { 0.0 }
     }
 
-    fn over(&self, x: Taylor) -> Taylor {
+    fn over(&self, x: TaylorModel) -> TaylorModel {
         (x * 1e-6).rounded()
     }
 }
 
 #[test]
 fn a_sample_beyond_the_bound_stops_the_run() {
-    let arguments = Arguments::Whole(0..=1_000_000_000);
+    let arguments = FormulaDomain::Whole(0..=1_000_000_000);
     let formula = Formula { function: Arc::new(Unsound), arguments };
     let mut builder = Builder::new(Points::Formula(formula), vec![Column::default()]);
     builder.tolerance = Some(Tolerance::units(1.0));

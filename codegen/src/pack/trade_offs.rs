@@ -82,7 +82,7 @@ impl<'a> TradeOffs<'a> {
     /// Searches the table's layouts. Any error is kept for [`Self::chosen`] to return.
     pub(super) fn new(table: &'a Table, options: &Options) -> Self {
         let has_many: bool = table.has(Extra::Many);
-        let mut criteria: Criteria = options.criteria(table.is_simple() && !has_many);
+        let mut criteria: Criteria = options.criteria(table.is_exact_scalar_grid() && !has_many);
         criteria.counts_throughput = table.is_staged_on(criteria.target);
         let searched = table.validate(Demand::Layouts).and_then(|()| {
             // If all fits to samples fail their proofs, a fit to every point may still do.
@@ -94,7 +94,7 @@ impl<'a> TradeOffs<'a> {
             })
         });
         #[cfg(feature = "approximate")]
-        let searched = searched.map_err(|error| table.explained(error));
+        let searched = searched.map_err(|error| table.explain_failed_proof(error));
         searched.unwrap_or_else(|error| Self { criteria, all: Vec::new(), chosen: Err(error) })
     }
 
@@ -316,7 +316,7 @@ impl<'a> TradeOff<'a> {
     fn is_sound(&self) -> bool {
         let may_be_sampled: bool =
             !self.is_plain && self.table.fields.iter().any(Field::may_be_sampled);
-        !(may_be_sampled && self.proved().as_ref().is_err_and(Error::may_be_of_a_fit))
+        !(may_be_sampled && self.proved().as_ref().is_err_and(Error::may_come_from_sampling))
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! There are n layers of snow. In each of t minutes, m more fall, and then up to p snowmen are
 //! built, of k layers each. The most that can be built is min(p·t, ⌊(n + m·t) / k⌋), since either
-//! time or snow runs out. `docs/reference/problems.md` shows why no minute in between can be a tighter limit.
+//! time or snow runs out. `docs/reference/problems.md` shows why no minute in between can be a
+//! tighter limit.
 //!
 //! The 10¹¹ queries fit in no table. What the table holds is the fixed-point reciprocal ⌊65535 /
 //! k⌋, so that a core without a divider can multiply instead, as in Barrett reduction. The

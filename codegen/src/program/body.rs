@@ -25,7 +25,7 @@
 use std::sync::Arc;
 
 use super::{
-    Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Loop, Meaning, Node,
+    Array, Block, Condition, Expr, Function, Helper, IntType, Interval, Intrinsic, Loop, Node,
     Program, Role, Statement, TextUse,
 };
 
@@ -129,7 +129,12 @@ impl<'a> Body<'a> {
         let outer = std::mem::take(&mut self.statements);
         write(self);
         let steps = std::mem::replace(&mut self.statements, outer);
-        self.statements.push(Statement::While { condition, most_turns, kind, steps });
+        self.statements.push(Statement::While {
+            condition,
+            max_iterations: most_turns,
+            kind,
+            steps,
+        });
     }
 
     /// Gives the function a text, which it passes on to any helper that takes one.
@@ -151,7 +156,7 @@ impl<'a> Body<'a> {
 
     /// Counts how many of the `count` items from `first` on are at most `key`, in a loop that a
     /// compiler can vectorise. `item` reads the item at an index.
-    pub fn tally(
+    pub fn count_at_most(
         &mut self,
         key: &Expr,
         first: &Expr,
@@ -160,7 +165,7 @@ impl<'a> Body<'a> {
     ) -> Expr {
         let total = self.variable("passed", Interval::below(count + 1), 0.into());
         let turn = self.variable("turn", Interval::below(count + 1), 0.into());
-        self.repeat_as(Loop::Tally, turn.is_below(count), count as u32, |body| {
+        self.repeat_as(Loop::Vectorisable, turn.is_below(count), count as u32, |body| {
             let is_passed =
                 key.is_at_least(item(body, &(first + turn.within(Interval::below(count)))));
             body.assign(&total, &total + body.choice(is_passed, 1, 0));
@@ -183,14 +188,14 @@ impl<'a> Body<'a> {
     /// it.
     pub fn call_shared(
         &mut self,
-        meaning: Meaning,
+        meaning: Intrinsic,
         arguments: &[Expr],
         write: impl FnOnce(&mut Program) -> Helper,
     ) -> Expr {
-        let is_wanted = |helper: &Helper| helper.function.meaning == Some(meaning);
+        let is_wanted = |helper: &Helper| helper.function.intrinsic == Some(meaning);
         let helper: usize = self.program.helpers.iter().position(is_wanted).unwrap_or_else(|| {
             let mut helper: Helper = write(self.program);
-            helper.function.meaning = Some(meaning);
+            helper.function.intrinsic = Some(meaning);
             while self.program.helpers.iter().any(|earlier| earlier.name == helper.name) {
                 helper.name.insert_str(0, "other_");
             }
@@ -354,7 +359,7 @@ impl<'a> Body<'a> {
         let (mut block, _) = self.close(result);
         block.drop_unused(&mut vec![false; self.variables.len()]);
         let Self { variables, slot, text, .. } = self;
-        Function { variables, arity, block, slot, text, meaning: None }
+        Function { variables, arity, block, slot, text, intrinsic: None }
     }
 
     /// Ends the innermost block, and returns it with the interval of its results. An exit that is

@@ -36,7 +36,7 @@ impl Getter {
     ///
     /// `None` if this getter may refuse such arguments, if it uses a text, or if the number of a
     /// loop's iterations depends on them.
-    pub fn straightened(&self, program: &mut Program, key: IntType) -> Option<Self> {
+    pub fn branch_free(&self, program: &mut Program, key: IntType) -> Option<Self> {
         let of_key = |one: &Parameter| Parameter { ty: key, domain: key.interval(), ..*one };
         let parameters: Vec<Parameter> = self.parameters.iter().map(of_key).collect();
         let helpers: Vec<Function> =

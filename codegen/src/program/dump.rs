@@ -118,7 +118,7 @@ impl<'a> Dump<'a> {
             Statement::Write { index, byte } => {
                 format!("{}[{}] = {}", self.text(), self.expr(index), self.expr(byte))
             }
-            Statement::While { condition, most_turns, .. } => {
+            Statement::While { condition, max_iterations: most_turns, .. } => {
                 format!("while {}, at most {most_turns} times", self.condition(condition))
             }
         }

@@ -36,7 +36,7 @@ pub(crate) enum Statement {
     Write { index: Expr, byte: Expr },
     /// Repeats `steps` while the condition holds. The verifier checks the bound on the iterations,
     /// and the printed loop does not count them.
-    While { condition: Condition, most_turns: u32, kind: Loop, steps: Vec<Statement> },
+    While { condition: Condition, max_iterations: u32, kind: Loop, steps: Vec<Statement> },
 }
 
 /// What the printers and the cost model may assume of a loop.
@@ -46,7 +46,7 @@ pub(crate) enum Loop {
     Plain,
     /// Like `Plain`, and no iteration waits for another, so a compiler may run a vector of them at
     /// once.
-    Tally,
+    Vectorisable,
     /// It may not run at all.
     Optional,
     /// Like `Optional`, and it averages at most one iteration for each of the loop around it.
@@ -68,7 +68,7 @@ pub(crate) enum TextUse {
 /// Knowing it lets a printer use a single instruction, and lets a proof over ranges use a formula
 /// in place of the helper's steps on bits. The verifier checks that the helper does implement it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Meaning {
+pub(crate) enum Intrinsic {
     /// The leading zeros of a `u32`, which must not be 0.
     LeadingZeros,
     /// The product of an `i32` and a `u32`, divided by 2^32. The result may be too low by less than
@@ -81,8 +81,8 @@ pub(crate) enum Meaning {
 
 impl Loop {
     /// The fewest iterations that the verifier accepts: 0 or 1.
-    pub fn least_turns(self) -> u32 {
-        matches!(self, Self::Plain | Self::Tally).into()
+    pub fn min_iterations(self) -> u32 {
+        matches!(self, Self::Plain | Self::Vectorisable).into()
     }
 }
 
@@ -112,7 +112,7 @@ pub(crate) struct Function {
     /// The variable that holds the slot, if the function finds a key by a perfect hash.
     pub slot: Option<usize>,
     pub text: Option<TextUse>,
-    pub meaning: Option<Meaning>,
+    pub intrinsic: Option<Intrinsic>,
 }
 
 impl Function {

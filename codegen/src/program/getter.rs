@@ -33,7 +33,7 @@ pub(crate) struct Getter {
     pub wraps: bool,
     /// What the arguments stand for. A getter of a float has one parameter, which is the float's
     /// bit pattern, and whose domain is given in ranks.
-    pub takes: Coding,
+    pub coding: Coding,
 }
 
 /// One name under which a getter is printed, with its documentation and the form of its result.
@@ -95,7 +95,7 @@ impl Getter {
         let answer: Expr = write(&mut body, &arguments);
         let function: Function = body.finish(parameters.len(), answer);
         let parameters: Vec<Parameter> = parameters.to_vec();
-        Self { parameters, function, signatures: Vec::new(), wraps: false, takes: Coding::Whole }
+        Self { parameters, function, signatures: Vec::new(), wraps: false, coding: Coding::Whole }
     }
 
     /// Builds the usual getter, which refuses arguments outside their domains, and otherwise calls

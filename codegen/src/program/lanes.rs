@@ -30,15 +30,15 @@ use super::{
 const LANE_BITS: [u32; 2] = [16, 32];
 
 /// A function as operations on lanes of one width.
-pub(crate) struct InLanes {
+pub(crate) struct LaneProgram {
     /// The width of a lane.
     pub bits: u32,
     /// The tables to hold in registers. Each is the number of an array, and the count by which its
     /// items are shifted right beforehand.
     pub tables: Vec<(usize, u32)>,
     /// The variables that are needed, each after those that it uses. A parameter has no step.
-    pub variables: Vec<(usize, Option<Step>)>,
-    pub result: Step,
+    pub variables: Vec<(usize, Option<LaneStep>)>,
+    pub result: LaneStep,
     /// How many items the tables have in all.
     pub items: usize,
 }
@@ -46,30 +46,30 @@ pub(crate) struct InLanes {
 /// An expression on whole vectors. Lanes have no sign of their own, so an operation that depends on
 /// one says which it takes.
 #[derive(Clone)]
-pub(crate) enum Step {
+pub(crate) enum LaneStep {
     Constant(u32),
     Variable(usize),
     /// In each lane, the item of a table at that lane's index.
     Pick {
         table: usize,
-        index: Box<Step>,
+        index: Box<LaneStep>,
     },
     Binary {
         operator: Operator,
         is_signed: bool,
-        operands: Box<[Step; 2]>,
+        operands: Box<[LaneStep; 2]>,
     },
     /// The high 16 bits of the product of two 16-bit lanes.
     HighProduct {
         is_signed: bool,
-        factors: Box<[Step; 2]>,
+        factors: Box<[LaneStep; 2]>,
     },
     /// The operands are the two sides of the comparison, and then the results if it holds and if
     /// not.
     Select {
         comparison: Comparison,
         is_signed: bool,
-        operands: Box<[Step; 4]>,
+        operands: Box<[LaneStep; 4]>,
     },
 }
 
@@ -80,10 +80,10 @@ struct Lowering<'a> {
     /// The value of each variable that is not a parameter.
     definitions: BTreeMap<usize, &'a Expr>,
     tables: Vec<(usize, u32)>,
-    variables: Vec<(usize, Option<Step>)>,
+    variables: Vec<(usize, Option<LaneStep>)>,
 }
 
-impl InLanes {
+impl LaneProgram {
     /// The function in each width of lane that can compute it, narrowest first. There is none
     /// unless it reads some array, and its answer is a single integer.
     pub fn all(program: &Program, function: &Function) -> impl Iterator<Item = Self> {
@@ -104,7 +104,7 @@ impl InLanes {
         };
         // The store cuts each lane down to the result's type.
         let answer: &Expr = numbers.first().filter(|answer| answer.ty.bits <= bits)?;
-        let result: Step = lowering.low_bits(answer.before_cast())?;
+        let result: LaneStep = lowering.low_bits(answer.before_cast())?;
         let Lowering { tables, variables, .. } = lowering;
         let items: usize = tables.iter().map(|&(array, _)| program.array(array).length).sum();
         let are_single_elements: bool =
@@ -119,7 +119,7 @@ impl InLanes {
     }
 }
 
-impl Step {
+impl LaneStep {
     fn binary(operator: Operator, left: Self, right: Self) -> Self {
         Self::Binary { operator, is_signed: false, operands: Box::new([left, right]) }
     }
@@ -146,13 +146,13 @@ impl Step {
 
 impl<'a> Lowering<'a> {
     /// An operation that gives as many of the expression's low bits as a lane has.
-    fn low_bits(&mut self, expr: &'a Expr) -> Option<Step> {
+    fn low_bits(&mut self, expr: &'a Expr) -> Option<LaneStep> {
         Some(match &*expr.node {
-            Node::Constant(value) => Step::Constant(self.lane(false).wrap(*value) as u32),
+            Node::Constant(value) => LaneStep::Constant(self.lane(false).wrap(*value) as u32),
             Node::Variable(variable) => self.variable(*variable, expr.ty)?,
             Node::Read(array, index) => self.pick(*array, 0, index)?,
             Node::Cast(inner) => {
-                let step: Step = self.low_bits(inner)?;
+                let step: LaneStep = self.low_bits(inner)?;
                 if expr.ty.holds(inner.ty.interval()) {
                     step
                 } else {
@@ -164,10 +164,10 @@ impl<'a> Lowering<'a> {
                 let [left, right, chosen, otherwise] =
                     [left, right, chosen, otherwise].map(|one| self.low_bits(one));
                 let operands = Box::new([left?, right?, chosen?, otherwise?]);
-                Step::Select { comparison: *comparison, is_signed, operands }
+                LaneStep::Select { comparison: *comparison, is_signed, operands }
             }
             Node::Binary { operator, wraps, left, right } => {
-                let step: Step = self.binary(*operator, left, right)?;
+                let step: LaneStep = self.binary(*operator, left, right)?;
                 if *wraps { self.wrapped_to(expr.ty, step) } else { step }
             }
             Node::Bytes(_) | Node::Call(..) | Node::Answer(_) => return None,
@@ -175,28 +175,28 @@ impl<'a> Lowering<'a> {
     }
 
     /// Refers to a variable, and lowers its definition at the first use.
-    fn variable(&mut self, variable: usize, ty: IntType) -> Option<Step> {
+    fn variable(&mut self, variable: usize, ty: IntType) -> Option<LaneStep> {
         if self.variables.iter().all(|&(known, _)| known != variable) {
-            let step: Option<Step> = match self.definitions.get(&variable) {
+            let step: Option<LaneStep> = match self.definitions.get(&variable) {
                 Some(value) => Some(self.low_bits(value)?),
                 None if ty.bits <= self.bits => None,
                 None => return None,
             };
             self.variables.push((variable, step));
         }
-        Some(Step::Variable(variable))
+        Some(LaneStep::Variable(variable))
     }
 
     /// Reads the copy of an array whose items are shifted right by `shift`.
-    fn pick(&mut self, array: usize, shift: u32, index: &'a Expr) -> Option<Step> {
+    fn pick(&mut self, array: usize, shift: u32, index: &'a Expr) -> Option<LaneStep> {
         if !self.tables.contains(&(array, shift)) {
             self.tables.push((array, shift));
         }
         let table: usize = self.tables.iter().position(|&known| known == (array, shift))?;
-        Some(Step::Pick { table, index: Box::new(self.low_bits(index)?) })
+        Some(LaneStep::Pick { table, index: Box::new(self.low_bits(index)?) })
     }
 
-    fn binary(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Option<Step> {
+    fn binary(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Option<LaneStep> {
         // AVX2 cannot shift each lane of 16 bits by its own count.
         let may_vary: bool = self.bits == u32::BITS && left.ty.bits <= self.bits;
         match (operator, right.as_constant()) {
@@ -208,15 +208,15 @@ impl<'a> Lowering<'a> {
                 let is_signed: bool = self.signedness_for([left])?;
                 Some(self.low_bits(left)?.shifted_right(self.low_bits(right)?, is_signed))
             }
-            _ => Some(Step::binary(operator, self.low_bits(left)?, self.low_bits(right)?)),
+            _ => Some(LaneStep::binary(operator, self.low_bits(left)?, self.low_bits(right)?)),
         }
     }
 
     /// Lowers `value >> count`. If the value is wider than a lane, it must come from a read or a
     /// product.
-    fn shifted_right(&mut self, value: &'a Expr, count: u32) -> Option<Step> {
+    fn shifted_right(&mut self, value: &'a Expr, count: u32) -> Option<LaneStep> {
         if let Some(is_signed) = self.signedness_for([value]).filter(|_| count < self.bits) {
-            return Some(self.low_bits(value)?.shifted_right(Step::Constant(count), is_signed));
+            return Some(self.low_bits(value)?.shifted_right(LaneStep::Constant(count), is_signed));
         }
         // Neither a cast nor a wrap changes any bit that its type has.
         let keeps_wanted_bits: bool = count + self.bits <= value.ty.bits;
@@ -241,10 +241,10 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lowers `(one * other) >> count`, for factors that each fit in a lane of 16 bits.
-    fn shifted_product(&mut self, factors: [&'a Expr; 2], count: u32) -> Option<Step> {
+    fn shifted_product(&mut self, factors: [&'a Expr; 2], count: u32) -> Option<LaneStep> {
         let is_signed: bool = self.signedness_for(factors).filter(|_| self.bits == 16)?;
         let (one, other) = (self.low_bits(factors[0])?, self.low_bits(factors[1])?);
-        let high = |one: Step, other: Step| Step::HighProduct {
+        let high = |one: LaneStep, other: LaneStep| LaneStep::HighProduct {
             is_signed,
             factors: Box::new([one, other]),
         };
@@ -262,12 +262,12 @@ impl<'a> Lowering<'a> {
                 one.shifted_left(missing_bits - room_of_other),
                 other.shifted_left(room_of_other),
             );
-            raised.shifted_right(Step::Constant(count.saturating_sub(self.bits)), is_signed)
+            raised.shifted_right(LaneStep::Constant(count.saturating_sub(self.bits)), is_signed)
         } else {
             // Otherwise the missing bits come from the low half.
-            let low: Step = Step::binary(Operator::Multiply, one.clone(), other.clone());
-            let low: Step = low.shifted_right(Step::Constant(count), false);
-            Step::binary(Operator::Or, high(one, other).shifted_left(missing_bits), low)
+            let low: LaneStep = LaneStep::binary(Operator::Multiply, one.clone(), other.clone());
+            let low: LaneStep = low.shifted_right(LaneStep::Constant(count), false);
+            LaneStep::binary(Operator::Or, high(one, other).shifted_left(missing_bits), low)
         })
     }
 
@@ -286,14 +286,14 @@ impl<'a> Lowering<'a> {
 
     /// Takes each lane modulo a type, and extends it to the lane's width with that type's sign or
     /// with zeros.
-    fn wrapped_to(&self, ty: IntType, step: Step) -> Step {
+    fn wrapped_to(&self, ty: IntType, step: LaneStep) -> LaneStep {
         match (self.bits.saturating_sub(ty.bits), ty.is_signed) {
             (0, _) => step,
             (unused_bits, true) => {
-                step.shifted_left(unused_bits).shifted_right(Step::Constant(unused_bits), true)
+                step.shifted_left(unused_bits).shifted_right(LaneStep::Constant(unused_bits), true)
             }
             (_, false) => {
-                Step::binary(Operator::And, step, Step::Constant(ty.interval().most as u32))
+                LaneStep::binary(Operator::And, step, LaneStep::Constant(ty.interval().most as u32))
             }
         }
     }

@@ -70,17 +70,17 @@ pub(crate) use coding::{Coding, EXPONENT_BIAS, MANTISSA_BITS, SIGN_BIT, real, tr
 pub(crate) use condition::{Comparison, Condition};
 pub(crate) use dump::Dump;
 pub(crate) use expr::{Expr, Node};
-pub(crate) use function::{Block, Function, Loop, Meaning, Statement, TextUse};
+pub(crate) use function::{Block, Function, Intrinsic, Loop, Statement, TextUse};
 pub(crate) use getter::{Getter, Parameter, Signature};
 pub(crate) use int_type::IntType;
 pub(crate) use interval::{Interval, each_point};
-pub(crate) use lanes::{InLanes, Step};
+pub(crate) use lanes::{LaneProgram, LaneStep};
 pub(crate) use operator::Operator;
 pub(crate) use record::Record;
 pub use record::{Pattern, Scalar};
 pub(crate) use stages::{LANES, Stage, Stages};
 pub use texts::Text;
-pub(crate) use texts::{Keeping, Purpose, TextKeys, Texts};
+pub(crate) use texts::{TextKeys, TextPurpose, TextStorage, Texts};
 
 /// The arrays and helpers that a lookup's getters share. An expression refers to either by its
 /// index here.
@@ -133,7 +133,7 @@ impl Program {
         &self.arrays[id].0
     }
 
-    pub fn texts_for(&self, purpose: Purpose) -> Option<&Texts> {
+    pub fn texts_for(&self, purpose: TextPurpose) -> Option<&Texts> {
         self.texts.iter().find(|texts| texts.purpose == purpose)
     }
 

@@ -24,7 +24,7 @@ pub(crate) const LANES: usize = 128;
 
 /// A stage with at most this many operations is fused with the reads after it. They take less time
 /// there than their values would take to store and load again.
-const MOST_LIGHT_OPERATIONS: usize = 2;
+const MAX_LIGHT_OPERATIONS: usize = 2;
 
 /// An array up to this size is taken to be in the cache, so a read of it is over too soon to be
 /// worth a stage.
@@ -36,7 +36,7 @@ pub(crate) struct Stages {
     pub all: Vec<Stage>,
     /// The temporary arrays that carry values from stage to stage, each with the name and the type
     /// of the variables that it holds.
-    pub carriers: Vec<(&'static str, IntType)>,
+    pub temporaries: Vec<(&'static str, IntType)>,
 }
 
 /// The body of one loop.
@@ -44,16 +44,16 @@ pub(crate) struct Stages {
 pub(crate) struct Stage {
     /// The variables that it needs from outside, each with the index of its temporary array. `None`
     /// stands for a parameter that is read from the caller's keys.
-    pub takes: Vec<(usize, Option<usize>)>,
+    pub inputs: Vec<(usize, Option<usize>)>,
     pub statements: Vec<Statement>,
     /// The variables that later stages need, each with the index of its temporary array.
-    pub gives: Vec<(usize, usize)>,
+    pub outputs: Vec<(usize, usize)>,
     /// Whether it reads one of the program's arrays at a variable index.
     pub has_reads: bool,
 }
 
 /// One variable's definition.
-struct Definition<'a> {
+struct VariableDefinition<'a> {
     variable: usize,
     value: &'a Expr,
     /// The variables that the value uses.
@@ -66,8 +66,9 @@ impl Stages {
     /// Cuts up the function of a branch-free getter.
     pub fn of(program: &Program, function: &Function) -> Self {
         let lets = function.block.statements.iter().filter_map(Statement::as_let);
-        let definitions: Vec<Definition<'_>> =
-            lets.map(|(variable, value)| Definition::new(program, variable, value)).collect();
+        let definitions: Vec<VariableDefinition<'_>> = lets
+            .map(|(variable, value)| VariableDefinition::new(program, variable, value))
+            .collect();
         let in_answer: Vec<usize> = operands(&function.block.result);
         let (mut stage_of, last) = schedule(function, &definitions, &in_answer);
         fuse_light_stages(&definitions, &mut stage_of, last);
@@ -82,11 +83,11 @@ impl Stages {
             needs[stage].extend(&definition.operands);
         }
         needs[last].extend(in_answer);
-        let mut stages = Self { all, carriers: Vec::new() };
+        let mut stages = Self { all, temporaries: Vec::new() };
         stages.assign_temporaries(function, &stage_of, &needs);
         // A stage whose values no other needs is dropped, unless it gives the answer.
         let answering: Option<Stage> = stages.all.pop();
-        stages.all.retain(|stage| !stage.gives.is_empty());
+        stages.all.retain(|stage| !stage.outputs.is_empty());
         stages.all.extend(answering);
         stages
     }
@@ -116,21 +117,23 @@ impl Stages {
                 let is_carried: bool = last > 0 && users.last() == Some(&last);
                 users.truncate(users.len() - usize::from(is_carried));
                 users.extend((is_carried && users.first() != Some(&0)).then_some(0));
-                users.iter().for_each(|&stage| self.all[stage].takes.push((variable, None)));
+                users.iter().for_each(|&stage| self.all[stage].inputs.push((variable, None)));
                 users = Vec::from_iter(is_carried.then_some(last));
             }
             users.retain(|&stage| stage > own);
             let Some(&last_user) = users.last() else { continue };
             let kind: (&str, IntType) = function.variables[variable];
-            let is_free = |&one: &usize| self.carriers[one] == kind && busy_until[one] <= own;
-            let temporary: usize = (0..self.carriers.len()).find(is_free).unwrap_or_else(|| {
-                self.carriers.push(kind);
-                self.carriers.len() - 1
+            let is_free = |&one: &usize| self.temporaries[one] == kind && busy_until[one] <= own;
+            let temporary: usize = (0..self.temporaries.len()).find(is_free).unwrap_or_else(|| {
+                self.temporaries.push(kind);
+                self.temporaries.len() - 1
             });
-            busy_until.resize(self.carriers.len(), 0);
+            busy_until.resize(self.temporaries.len(), 0);
             busy_until[temporary] = last_user;
-            self.all[own].gives.push((variable, temporary));
-            users.iter().for_each(|&stage| self.all[stage].takes.push((variable, Some(temporary))));
+            self.all[own].outputs.push((variable, temporary));
+            users
+                .iter()
+                .for_each(|&stage| self.all[stage].inputs.push((variable, Some(temporary))));
         }
     }
 }
@@ -142,7 +145,7 @@ impl Stages {
 /// the reads as late as it can come, which leaves the least to carry between stages.
 fn schedule(
     function: &Function,
-    definitions: &[Definition<'_>],
+    definitions: &[VariableDefinition<'_>],
     in_answer: &[usize],
 ) -> (Vec<usize>, usize) {
     let mut stage_of: Vec<usize> = vec![0; function.variables.len()];
@@ -179,15 +182,15 @@ fn schedule(
 
 /// Loop fusion: moves a computing stage with hardly any work into the reading stage after it. The
 /// reading stage before it moves there too, if all its arrays are small.
-fn fuse_light_stages(definitions: &[Definition<'_>], stage_of: &mut [usize], last: usize) {
+fn fuse_light_stages(definitions: &[VariableDefinition<'_>], stage_of: &mut [usize], last: usize) {
     for reading in (1..=last).step_by(2) {
-        let definitions_in = |stage: Option<usize>| -> Vec<&Definition<'_>> {
+        let definitions_in = |stage: Option<usize>| -> Vec<&VariableDefinition<'_>> {
             definitions.iter().filter(|one| Some(stage_of[one.variable]) == stage).collect()
         };
         let (mut moved, earlier) =
             (definitions_in(Some(reading - 1)), definitions_in(reading.checked_sub(2)));
         let work: usize = moved.iter().map(|definition| definition.operations()).sum();
-        if work > MOST_LIGHT_OPERATIONS {
+        if work > MAX_LIGHT_OPERATIONS {
             continue;
         }
         if earlier.iter().all(|definition| definition.bytes_read_from <= Some(CACHED_BYTES)) {
@@ -197,7 +200,7 @@ fn fuse_light_stages(definitions: &[Definition<'_>], stage_of: &mut [usize], las
     }
 }
 
-impl<'a> Definition<'a> {
+impl<'a> VariableDefinition<'a> {
     fn is_read(&self) -> bool {
         self.bytes_read_from.is_some()
     }
@@ -208,7 +211,7 @@ impl<'a> Definition<'a> {
         let mut count: usize = 0;
         self.value.walk(&mut |expr| match *expr.node {
             Node::Binary { .. } => count += 1,
-            Node::Select(..) => count += MOST_LIGHT_OPERATIONS + 1,
+            Node::Select(..) => count += MAX_LIGHT_OPERATIONS + 1,
             _ => {}
         });
         count

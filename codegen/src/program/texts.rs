@@ -29,19 +29,19 @@ pub(crate) struct TextKeys {
 /// A list of texts, and how the lookup gets each from its place.
 #[derive(Clone, Debug)]
 pub(crate) struct Texts {
-    pub purpose: Purpose,
+    pub purpose: TextPurpose,
     pub all: Arc<Vec<Text>>,
     /// Whether Rust and Python give the texts as bytes. Otherwise they are all UTF-8.
     pub are_bytes: bool,
     /// The helper that takes a text's place in the list. What it returns depends on how the texts
     /// are stored.
     pub helper: usize,
-    pub keeping: Keeping,
+    pub storage: TextStorage,
 }
 
 /// What a list of texts is to the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum TextPurpose {
     /// The table's values.
     Values,
     /// The labels, as they were spelled.
@@ -52,7 +52,7 @@ pub(crate) enum Purpose {
 
 /// How a list of texts is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Keeping {
+pub(crate) enum TextStorage {
     /// The texts are printed in a row, with a NUL after each. The helper returns where one starts.
     /// For the place after the last, it returns the end of the pool.
     Pooled,
@@ -72,19 +72,19 @@ impl TextKeys {
 impl Texts {
     /// The size of the buffer, if the texts are decoded into one.
     pub fn capacity(&self) -> Option<usize> {
-        if let Keeping::Encoded { capacity } = self.keeping { Some(capacity) } else { None }
+        if let TextStorage::Encoded { capacity } = self.storage { Some(capacity) } else { None }
     }
 
     /// The size of the pool, which is printed beside the program's arrays.
     pub fn pool_bytes(&self) -> usize {
-        match self.keeping {
-            Keeping::Pooled => self.all.iter().map(|text| text.len() + 1).sum(),
-            Keeping::Encoded { .. } => 0,
+        match self.storage {
+            TextStorage::Pooled => self.all.iter().map(|text| text.len() + 1).sum(),
+            TextStorage::Encoded { .. } => 0,
         }
     }
 }
 
-impl Purpose {
+impl TextPurpose {
     /// One word for one such text, from which generated code makes its names.
     pub fn word(self) -> &'static str {
         match self {

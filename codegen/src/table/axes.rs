@@ -35,12 +35,12 @@ pub(crate) struct Axes {
     /// One for each dimension of a grid. A map has one: an integer key, whose domain is all of its
     /// type, or else the length of a key of text.
     pub parameters: Vec<Parameter>,
-    pub entries: Entries,
+    pub entries: TableKeys,
     /// How an index outside a grid is moved into it, if it is.
     pub outside: Option<Outside>,
     /// Whether the argument is an integer or a float. For a float, the one parameter is its bit
     /// pattern, and the domain is a range of ranks.
-    pub takes: Coding,
+    pub argument_coding: Coding,
     /// For each key of text, its index among the entries as the user gave them. Errors cite that
     /// index.
     pub given_places: Arc<Vec<usize>>,
@@ -48,11 +48,11 @@ pub(crate) struct Axes {
 
 /// What a table has an entry for.
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Entries {
+pub(crate) enum TableKeys {
     /// Each point of the domains, in row-major order.
     Grid,
     /// Each run of integer keys, all of which share its value.
-    Runs(Arc<Runs>),
+    Runs(Arc<KeyRuns>),
     /// Each key of text.
     Texts(TextKeys),
 }
@@ -60,15 +60,15 @@ pub(crate) enum Entries {
 /// Runs of consecutive keys, in rising order and not overlapping. There is at least one. A single
 /// key is a run of one.
 #[derive(PartialEq, Eq)]
-pub(crate) struct Runs(pub Vec<Interval>);
+pub(crate) struct KeyRuns(pub Vec<Interval>);
 
 impl Axes {
-    fn new(parameters: Vec<Parameter>, entries: Entries) -> Self {
+    fn new(parameters: Vec<Parameter>, entries: TableKeys) -> Self {
         Self {
             parameters,
             entries,
             outside: None,
-            takes: Coding::Whole,
+            argument_coding: Coding::Whole,
             given_places: Arc::default(),
         }
     }
@@ -76,23 +76,23 @@ impl Axes {
     /// A grid with these indices in each dimension, and at most `MAX_ENTRIES` points.
     pub fn grid(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
         let (dimensions, most) = (ranges.len() as u128, INDEX_NAMES.len() as u128);
-        Error::unless_within("the number of dimensions", dimensions, 1, most)?;
+        Error::check_range("the number of dimensions", dimensions, 1, most)?;
         let entries: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
-        Error::unless_within("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
+        Error::check_range("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
         let parameter = |(range, name): (&RangeInclusive<i128>, &'static str)| {
             let domain = Interval::new(*range.start(), *range.end());
             Ok(Parameter { name, ty: argument_type(domain)?, domain })
         };
         let parameters = ranges.iter().zip(INDEX_NAMES).map(parameter);
-        Ok(Self::new(parameters.collect::<Result<_, Error>>()?, Entries::Grid))
+        Ok(Self::new(parameters.collect::<Result<_, Error>>()?, TableKeys::Grid))
     }
 
     /// One axis of up to 2^32 integers, for a formula whose values need not be listed.
     pub fn wide(range: &RangeInclusive<i128>) -> Result<Self, Error> {
-        Error::unless_within("the number of arguments", length(range), 1, 1 << u32::BITS)?;
+        Error::check_range("the number of arguments", length(range), 1, 1 << u32::BITS)?;
         let domain = Interval::new(*range.start(), *range.end());
         let parameter = Parameter { name: INDEX_NAMES[0], ty: argument_type(domain)?, domain };
-        Ok(Self::new(vec![parameter], Entries::Grid))
+        Ok(Self::new(vec![parameter], TableKeys::Grid))
     }
 
     /// One axis that has every `f32` in the range.
@@ -109,15 +109,15 @@ impl Axes {
             ty: IntType::unsigned(32),
             domain: Interval::new(least, most),
         };
-        Ok(Self { takes: Coding::Float, ..Self::new(vec![parameter], Entries::Grid) })
+        Ok(Self { argument_coding: Coding::Float, ..Self::new(vec![parameter], TableKeys::Grid) })
     }
 
     /// A map of integer keys, whose parameter has the type `ty`. Without one, it has 32 bits, or 64
     /// if the keys need them.
-    pub fn keys(runs: Runs, ty: Option<IntType>) -> Result<Self, Error> {
+    pub fn keys(runs: KeyRuns, ty: Option<IntType>) -> Result<Self, Error> {
         let ty: IntType = ty.unwrap_or(argument_type(runs.hull())?);
         let parameters = vec![Parameter { name: "key", ty, domain: ty.interval() }];
-        Ok(Self::new(parameters, Entries::Runs(Arc::new(runs))))
+        Ok(Self::new(parameters, TableKeys::Runs(Arc::new(runs))))
     }
 
     /// A map whose keys are texts.
@@ -126,20 +126,20 @@ impl Axes {
             Parameter { name: "length", ty: IntType::unsigned(64), domain: keys.lengths() };
         Self {
             given_places: Arc::new(given_places),
-            ..Self::new(vec![length], Entries::Texts(keys))
+            ..Self::new(vec![length], TableKeys::Texts(keys))
         }
     }
 
     pub fn is_map(&self) -> bool {
-        !matches!(self.entries, Entries::Grid)
+        !matches!(self.entries, TableKeys::Grid)
     }
 
-    pub fn runs(&self) -> Option<&Runs> {
-        if let Entries::Runs(runs) = &self.entries { Some(runs) } else { None }
+    pub fn runs(&self) -> Option<&KeyRuns> {
+        if let TableKeys::Runs(runs) = &self.entries { Some(runs) } else { None }
     }
 
     pub fn text_keys(&self) -> Option<&TextKeys> {
-        if let Entries::Texts(keys) = &self.entries { Some(keys) } else { None }
+        if let TableKeys::Texts(keys) = &self.entries { Some(keys) } else { None }
     }
 
     /// The length of each axis of a grid.
@@ -150,7 +150,7 @@ impl Axes {
     /// The one type in which `NAME_many` takes the keys of all dimensions: the narrowest that holds
     /// every domain, or that of a float's bit pattern.
     pub fn key_type(&self) -> IntType {
-        if self.takes == Coding::Float {
+        if self.argument_coding == Coding::Float {
             return self.parameters[0].ty;
         }
         let domains = self.parameters.iter().map(|axis| axis.domain);
@@ -160,9 +160,9 @@ impl Axes {
     /// How many arguments have an entry.
     pub fn count(&self) -> u128 {
         match &self.entries {
-            Entries::Grid => self.parameters.iter().map(|axis| axis.domain.count()).product(),
-            Entries::Runs(runs) => runs.0.iter().map(|run| run.count()).sum(),
-            Entries::Texts(TextKeys { keys, .. }) => keys.len() as u128,
+            TableKeys::Grid => self.parameters.iter().map(|axis| axis.domain.count()).product(),
+            TableKeys::Runs(runs) => runs.0.iter().map(|run| run.count()).sum(),
+            TableKeys::Texts(TextKeys { keys, .. }) => keys.len() as u128,
         }
     }
 
@@ -178,12 +178,13 @@ impl Axes {
 
     /// Whether both have entries for the same arguments, and treat any other alike.
     pub fn is_same(&self, other: &Self) -> bool {
-        (&self.entries, self.outside, self.takes) == (&other.entries, other.outside, other.takes)
+        (&self.entries, self.outside, self.argument_coding)
+            == (&other.entries, other.outside, other.argument_coding)
             && Parameter::domains(&self.parameters) == Parameter::domains(&other.parameters)
     }
 }
 
-impl Runs {
+impl KeyRuns {
     /// The interval from the first key to the last.
     pub fn hull(&self) -> Interval {
         self.0[0].union(self.0[self.0.len() - 1])

@@ -15,13 +15,13 @@ pub use super::axes::length;
 use super::conflicts::Demand;
 #[cfg(feature = "approximate")]
 pub use super::curve::{
-    formula::{Arguments, Formula},
+    formula::{Formula, FormulaDomain},
     parse,
 };
 use super::field::narrowest;
 use super::texts::distinct_text_keys;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
-use super::{Axes, Field, MAX_ENTRIES, Outside, Runs, Table};
+use super::{Axes, Field, KeyRuns, MAX_ENTRIES, Outside, Table};
 use crate::Error;
 pub use crate::lookup::{Interface, Takes};
 pub use crate::names::shell_word;
@@ -30,15 +30,15 @@ pub use crate::program::{Scalar, Text};
 pub use crate::verify::Runner;
 #[cfg(feature = "approximate")]
 pub use crate::verify::approximation::real::{
-    Bitwise, Builtin, EXACT_UP_TO, Expression, Lines, OfOneVariable, Operator, RealFunction,
-    Taylor, Undefined,
+    Bitwise, Builtin, EXACT_UP_TO, Expression, FormulaOperator, PiecewiseLinear, RealFunction,
+    TaylorModel, Undefined, UnivariateFormula,
 };
 
 /// The most numbers in one value.
-pub const MOST_FIELDS: usize = 64;
+pub const MAX_FIELDS: usize = 64;
 
 /// The most labels in a table. A C enum has to fit in an `int`, which may have only 16 bits.
-pub const MOST_LABELS: usize = i16::MAX as usize;
+pub const MAX_LABELS: usize = i16::MAX as usize;
 
 /// The entries of a table, in the source's order, and what is asked of them.
 pub struct Builder {
@@ -101,13 +101,13 @@ pub struct Column {
     /// The result's type. Without one, it is the narrowest integer that holds the numbers.
     pub scalar: Option<Scalar>,
     /// One for each entry, and then any default.
-    pub numbers: Numbers,
+    pub numbers: ColumnNumbers,
     /// The indices, in rising order, of the entries for which the lookup may return anything.
     pub dont_care: Vec<usize>,
 }
 
 /// A column's numbers.
-pub enum Numbers {
+pub enum ColumnNumbers {
     /// Integers. The column's [`Scalar`] says what each stands for: itself, a float's bits, or the
     /// index of a label or a text.
     Whole(Vec<i128>),
@@ -116,14 +116,14 @@ pub enum Numbers {
     Real(Vec<f64>),
 }
 
-impl Default for Numbers {
+impl Default for ColumnNumbers {
     fn default() -> Self {
         Self::Whole(Vec::new())
     }
 }
 
 impl Builder {
-    /// A builder with no option set. There must be from one to [`MOST_FIELDS`] columns.
+    /// A builder with no option set. There must be from one to [`MAX_FIELDS`] columns.
     pub fn new(points: Points, columns: Vec<Column>) -> Self {
         let pattern: Pattern = match columns.len() {
             1 => Pattern::One,
@@ -160,7 +160,7 @@ impl Builder {
             self.has_float_curve && !matches!(self.points, Points::Formula(_));
         #[cfg(feature = "approximate")]
         if !is_error_after_default {
-            table = self.with_error(table)?;
+            table = self.with_tolerance(table)?;
         }
         if self.columns.iter().any(|column| column.scalar == Some(Scalar::Label)) {
             table = table.with_labels(&self.labels)?;
@@ -176,7 +176,7 @@ impl Builder {
         }
         #[cfg(feature = "approximate")]
         if is_error_after_default {
-            table = self.with_error(table)?;
+            table = self.with_tolerance(table)?;
         }
         if self.is_compressed {
             table = table.compressed()?;
@@ -236,8 +236,8 @@ impl Column {
     /// How many numbers the column has, any default included.
     pub fn count(&self) -> usize {
         match &self.numbers {
-            Numbers::Whole(all) => all.len(),
-            Numbers::Real(all) => all.len(),
+            ColumnNumbers::Whole(all) => all.len(),
+            ColumnNumbers::Real(all) => all.len(),
         }
     }
 
@@ -250,18 +250,18 @@ impl Column {
     /// The value at an index, as the nearest `f64`.
     pub fn real(&self, place: usize) -> f64 {
         match &self.numbers {
-            Numbers::Whole(all) => {
+            ColumnNumbers::Whole(all) => {
                 self.scalar.map_or(all[place] as f64, |scalar| scalar.real(all[place]))
             }
-            Numbers::Real(all) => all[place],
+            ColumnNumbers::Real(all) => all[place],
         }
     }
 
     /// Adds a whole number.
     pub fn push(&mut self, number: i128) {
         match &mut self.numbers {
-            Numbers::Whole(all) => all.push(number),
-            Numbers::Real(all) => all.push(number as f64),
+            ColumnNumbers::Whole(all) => all.push(number),
+            ColumnNumbers::Real(all) => all.push(number as f64),
         }
     }
 
@@ -274,8 +274,8 @@ impl Column {
     /// The column's last number, rounded half to even. This is the default, if the builder has one.
     pub fn last_rounded(&self) -> i128 {
         match &self.numbers {
-            Numbers::Whole(all) => all.last().copied().unwrap_or(0),
-            Numbers::Real(all) => all.last().map_or(0, |last| last.round_ties_even() as i128),
+            ColumnNumbers::Whole(all) => all.last().copied().unwrap_or(0),
+            ColumnNumbers::Real(all) => all.last().map_or(0, |last| last.round_ties_even() as i128),
         }
     }
 
@@ -288,7 +288,7 @@ impl Column {
 
     /// The interval of the whole numbers that matter.
     fn interval(&self, entries: usize) -> Interval {
-        let Numbers::Whole(all) = &self.numbers else { return Interval::NONE };
+        let ColumnNumbers::Whole(all) = &self.numbers else { return Interval::NONE };
         let mattering = all.iter().zip(self.matters(entries)).filter(|&(_, matters)| matters);
         mattering.map(|(&number, _)| Interval::only(number)).fold(Interval::NONE, Interval::union)
     }
@@ -297,18 +297,18 @@ impl Column {
     fn field(&self, entries: usize, interval: Interval) -> Result<Field, Error> {
         let interval = if interval == Interval::NONE { Interval::only(0) } else { interval };
         let (scalar, values): (Scalar, Vec<i64>) = match &self.numbers {
-            Numbers::Whole(all) => (
+            ColumnNumbers::Whole(all) => (
                 self.scalar.map_or_else(|| narrowest(interval), Ok)?,
                 all[..entries].iter().map(|&number| number as i64).collect(),
             ),
-            Numbers::Real(all) => (
+            ColumnNumbers::Real(all) => (
                 Scalar::Float(64),
                 all[..entries].iter().map(|real| real.to_bits() as i64).collect(),
             ),
         };
-        Error::unless_holding(scalar.int_type().interval(), interval)?;
+        Error::check_fits(scalar.int_type().interval(), interval)?;
         let field = Field::new(scalar, values, self.matters(entries));
-        Ok(Field { is_narrowest: self.scalar.is_none(), ..field })
+        Ok(Field { is_type_inferred: self.scalar.is_none(), ..field })
     }
 }
 
@@ -338,10 +338,10 @@ fn unify_array_intervals(pattern: &Pattern, intervals: &mut [Interval]) {
 fn disjoint_runs(
     given: &[RangeInclusive<i128>],
     fields: &[Field],
-) -> Result<(Runs, Vec<usize>), Error> {
+) -> Result<(KeyRuns, Vec<usize>), Error> {
     let mut order: Vec<usize> = (0..given.len()).filter(|&at| !given[at].is_empty()).collect();
     let count: usize = if given.len() > MAX_ENTRIES { given.len() } else { order.len() };
-    Error::unless_within("the number of entries", count as u128, 1, MAX_ENTRIES as u128)?;
+    Error::check_range("the number of entries", count as u128, 1, MAX_ENTRIES as u128)?;
     order.sort_by_key(|&at| *given[at].start());
     let keys_of = |entry: usize| Interval::new(*given[entry].start(), *given[entry].end());
     narrowest(order.iter().map(|&entry| keys_of(entry)).fold(Interval::NONE, Interval::union))?;
@@ -364,5 +364,5 @@ fn disjoint_runs(
             kept.push(entry);
         }
     }
-    Ok((Runs(runs), kept))
+    Ok((KeyRuns(runs), kept))
 }

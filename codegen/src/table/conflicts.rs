@@ -67,7 +67,7 @@ impl Table {
         let (is_map, has_default) = (self.axes.is_map(), !self.default().is_empty());
         let (pattern, fields) = (&self.record.pattern, &self.fields[..]);
         let is_exact_integer = |field: &Field| field.scalar.is_integer() && !field.is_curve();
-        let takes_float: bool = self.axes.takes == Coding::Float;
+        let takes_float: bool = self.axes.argument_coding == Coding::Float;
         let has_one_number: bool =
             matches!(fields, [only] if only.is_number() && only.mask().is_none());
         Some(match demand {

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 #[cfg(feature = "approximate")]
-use super::curve::{Approximated, formula::Formula};
+use super::curve::{CurveField, formula::Formula};
 use crate::Error;
 use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
@@ -22,7 +22,7 @@ pub(crate) struct Field {
     pub scalar: Scalar,
     /// Whether `scalar` was inferred as the narrowest type that holds the values, rather than
     /// chosen by the user. It may then be widened, as for a default.
-    pub is_narrowest: bool,
+    pub is_type_inferred: bool,
     /// Whether the values are those of a function rather than a mere list, so that a curve keeps
     /// their zeros and signs.
     pub is_computed: bool,
@@ -30,21 +30,21 @@ pub(crate) struct Field {
     /// `i64` with the same bits, which the result's cast restores. A field that is not listed has
     /// just its least and its greatest number here.
     pub values: Values,
-    pub allowed: Allowed,
+    pub allowed: AllowedResults,
     /// The result for an argument that has no entry.
     pub default: Option<i128>,
 }
 
 /// Which results are right for an entry.
 #[derive(Clone)]
-pub(crate) enum Allowed {
+pub(crate) enum AllowedResults {
     /// Only the entry's value.
     Exact,
     /// The entry's value where the mask is true, and anything elsewhere.
     Where(Mask),
     /// Any number within the curve's error bounds.
     #[cfg(feature = "approximate")]
-    Within(Arc<Approximated>),
+    Within(Arc<CurveField>),
     /// Not settled yet: the values are this formula's, and an error has still to be allowed.
     #[cfg(feature = "approximate")]
     Formula(Formula),
@@ -56,14 +56,14 @@ impl Field {
     pub fn new(scalar: Scalar, values: Vec<i64>, matters: Vec<bool>) -> Self {
         let (values, allowed) = match matters.contains(&false) {
             true => (
-                layout::repeating(&layout::partial(&values, &matters)),
-                Allowed::Where(Arc::new(matters)),
+                layout::fill_by_repeating(&layout::with_dont_cares(&values, &matters)),
+                AllowedResults::Where(Arc::new(matters)),
             ),
-            false => (values, Allowed::Exact),
+            false => (values, AllowedResults::Exact),
         };
         Self {
             scalar,
-            is_narrowest: false,
+            is_type_inferred: false,
             is_computed: false,
             values: Arc::new(values),
             allowed,
@@ -72,14 +72,14 @@ impl Field {
     }
 
     /// The values of these entries, in this order.
-    pub fn picked(&self, entries: &[usize]) -> Values {
+    pub fn values_at(&self, entries: &[usize]) -> Values {
         Arc::new(entries.iter().map(|&entry| self.values[entry]).collect())
     }
 
     /// Keeps only these entries, in this order. The mask is dropped, since a map has no
     /// don't-cares.
     pub(super) fn keep_only(&mut self, entries: &[usize]) {
-        (self.values, self.allowed) = (self.picked(entries), Allowed::Exact);
+        (self.values, self.allowed) = (self.values_at(entries), AllowedResults::Exact);
     }
 
     /// Whether two entries have one value, or neither matters.
@@ -90,14 +90,14 @@ impl Field {
 
     /// Whether the field is approximated, or is a formula that is yet to be.
     pub fn is_curve(&self) -> bool {
-        !matches!(self.allowed, Allowed::Exact | Allowed::Where(_))
+        !matches!(self.allowed, AllowedResults::Exact | AllowedResults::Where(_))
     }
 
     /// Whether `values` has a number for each entry.
     pub fn is_listed(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
-            Allowed::Within(own) => own.curve.listed.is_some(),
+            AllowedResults::Within(own) => own.curve.listed_bounds.is_some(),
             _ => !self.is_curve(),
         }
     }
@@ -106,7 +106,7 @@ impl Field {
     pub fn has_error(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
-            Allowed::Within(_) => true,
+            AllowedResults::Within(_) => true,
             _ => false,
         }
     }
@@ -115,7 +115,7 @@ impl Field {
     pub fn may_be_sampled(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
-            Allowed::Within(own) => !own.curve.promise.is_rounded(),
+            AllowedResults::Within(own) => !own.curve.promise.is_rounded(),
             _ => false,
         }
     }
@@ -123,9 +123,9 @@ impl Field {
     /// Which entries matter, or `None` if all do.
     pub(super) fn mask(&self) -> Option<&Mask> {
         match &self.allowed {
-            Allowed::Where(matters) => Some(matters),
+            AllowedResults::Where(matters) => Some(matters),
             #[cfg(feature = "approximate")]
-            Allowed::Within(own) => own.matters.as_ref(),
+            AllowedResults::Within(own) => own.matters.as_ref(),
             _ => None,
         }
     }
@@ -138,7 +138,7 @@ impl Field {
     pub fn origin(&self) -> i128 {
         match &self.allowed {
             #[cfg(feature = "approximate")]
-            Allowed::Within(own) => own.curve.promise.origin(),
+            AllowedResults::Within(own) => own.curve.promise.origin(),
             _ => 0,
         }
     }
@@ -164,8 +164,8 @@ impl Field {
 
     /// Changes the field's integer type. It fails if the new one does not hold every result.
     pub(super) fn retype(&mut self, scalar: Scalar) -> Result<(), Error> {
-        Error::unless_holding(scalar.int_type().interval(), self.interval())?;
-        (self.scalar, self.is_narrowest) = (scalar, false);
+        Error::check_fits(scalar.int_type().interval(), self.interval())?;
+        (self.scalar, self.is_type_inferred) = (scalar, false);
         Ok(())
     }
 }

@@ -49,13 +49,13 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use axes::Outside;
-pub(crate) use axes::{Axes, Entries, Runs};
+pub(crate) use axes::{Axes, KeyRuns, TableKeys};
 pub(crate) use conflicts::Demand;
 #[cfg(feature = "approximate")]
 pub use curve::Tolerance;
 pub use domain::Domain;
 pub use extra::Extra;
-pub(crate) use field::{Allowed, Field};
+pub(crate) use field::{AllowedResults, Field};
 pub use keys::Keys;
 use texts::TextList;
 pub use value::{Cell, Storable, Value};
@@ -111,14 +111,14 @@ impl Table {
         let may_widen: bool = !self.record.pattern.has_array();
         for (field, number) in self.fields.iter_mut().zip(numbers) {
             field.default = Some(number);
-            if field.is_narrowest && may_widen && field.scalar.is_integer() {
+            if field.is_type_inferred && may_widen && field.scalar.is_integer() {
                 field.scalar = field::narrowest(field.interval())?;
             }
             let allowed: Interval = match field.scalar {
                 Scalar::Label => Interval::below(self.record.labels.len()),
                 scalar => scalar.int_type().interval(),
             };
-            Error::unless_holding(allowed, Interval::only(number))?;
+            Error::check_fits(allowed, Interval::only(number))?;
         }
         Ok(self)
     }
@@ -145,7 +145,7 @@ impl Table {
 
     /// Whether the table is an exact grid whose values are single numbers: no map, record, text or
     /// curve.
-    pub(crate) fn is_simple(&self) -> bool {
+    pub(crate) fn is_exact_scalar_grid(&self) -> bool {
         let is_number = |only: &Field| !only.is_curve() && only.scalar != Scalar::Text;
         !self.axes.is_map() && matches!(&self.fields[..], [only] if is_number(only))
     }

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::builder::{MOST_FIELDS, MOST_LABELS, TextList};
+use super::builder::{MAX_FIELDS, MAX_LABELS, TextList};
 use super::conflicts::Demand;
-use super::{Allowed, Field, Table, Value};
+use super::{AllowedResults, Field, Table, Value};
 use crate::program::{Interval, Pattern, Record, Scalar};
 use crate::{Error, names};
 
@@ -39,10 +39,10 @@ impl Table {
         mut self,
         labels: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, Error> {
-        let texts: Vec<_> = labels.into_iter().take(MOST_LABELS + 1).collect();
+        let texts: Vec<_> = labels.into_iter().take(MAX_LABELS + 1).collect();
         self.validate(Demand::Labels)?;
         for field in &mut self.fields {
-            Error::unless_holding(Interval::below(texts.len().max(1)), field.interval())?;
+            Error::check_fits(Interval::below(texts.len().max(1)), field.interval())?;
             field.scalar = Scalar::Label;
         }
         self.with_labels(&texts)
@@ -50,7 +50,7 @@ impl Table {
 
     /// Sets the list of labels. Each number in a field of labels must be an index into it.
     pub(super) fn with_labels(mut self, texts: &[impl AsRef<str>]) -> Result<Self, Error> {
-        Error::unless_within("the number of labels", texts.len() as u128, 1, MOST_LABELS as u128)?;
+        Error::check_range("the number of labels", texts.len() as u128, 1, MAX_LABELS as u128)?;
         self.record.labels = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         names::check_labels_differ(&self.record.labels).map(|()| self)
     }
@@ -62,7 +62,7 @@ impl Table {
                 Arc::new(field.values.iter().map(|&at| numbers[at as usize].into()).collect());
             field.default = field.default.map(|at| numbers[at as usize].into());
             // A layout could fill a don't-care entry with a number that lies between two labels.
-            field.allowed = Allowed::Exact;
+            field.allowed = AllowedResults::Exact;
         }
         self.record.label_numbers = numbers.to_vec();
         self
@@ -74,12 +74,12 @@ impl Table {
     /// # Errors
     /// If the tables differ in their indices or their labels, or have more than 64 numbers in all.
     pub fn zip(tables: impl IntoIterator<Item = Self>) -> Result<Self, Error> {
-        let tables: Vec<Self> = tables.into_iter().take(MOST_FIELDS + 1).collect();
+        let tables: Vec<Self> = tables.into_iter().take(MAX_FIELDS + 1).collect();
         let (mut fields, mut texts) = (Vec::<Field>::new(), TextList::default());
         for table in &tables {
             fields.extend(texts.adopt(table)?);
         }
-        Error::unless_within("the number of fields", fields.len() as u128, 1, MOST_FIELDS as u128)?;
+        Error::check_range("the number of fields", fields.len() as u128, 1, MAX_FIELDS as u128)?;
         let labelled = tables.iter().find(|table| !table.record.labels.is_empty());
         let labels_source: &Self = labelled.unwrap_or(&tables[0]);
         tables.iter().try_for_each(|table| labels_source.validate(Demand::Join(table)))?;
@@ -114,9 +114,9 @@ impl Table {
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self, Error> {
         self.validate(Demand::FieldNames)?;
-        let texts: Vec<_> = names.into_iter().take(MOST_FIELDS + 1).collect();
+        let texts: Vec<_> = names.into_iter().take(MAX_FIELDS + 1).collect();
         let count = self.record.pattern.parts().len() as u128;
-        Error::unless_within("the number of names", texts.len() as u128, count, count)?;
+        Error::check_range("the number of names", texts.len() as u128, count, count)?;
         self.record.field_names = texts.iter().map(|text| text.as_ref().to_owned()).collect();
         Ok(self)
     }

@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::builder::{Builder, Column, MOST_FIELDS, Points, TextBudget};
+use super::builder::{Builder, Column, MAX_FIELDS, Points, TextBudget};
 use super::keys::sealed::MapKey;
 use super::value::sealed::ValuePart;
 use super::{Axes, Domain, Keys, MAX_ENTRIES, Storable, Table};
@@ -108,7 +108,7 @@ impl Table {
             collector.push(&value)?;
         }
         let count = collector.count as u128;
-        Error::unless_within("the number of entries", count, 1, MAX_ENTRIES as u128)?;
+        Error::check_range("the number of entries", count, 1, MAX_ENTRIES as u128)?;
         let points: Points = match texts.is_empty() {
             true => Points::Keys(collector.present(ranges)),
             false => Points::Texts(collector.present(texts)),
@@ -146,7 +146,7 @@ impl ValueCollector {
     fn new<V: Storable>() -> Result<Self, Error> {
         let (pattern, mut scalars): (Pattern, Vec<Option<Scalar>>) = (V::pattern(), Vec::new());
         let count = pattern.outputs() as u128;
-        Error::unless_within("the number of fields", count, 1, MOST_FIELDS as u128)?;
+        Error::check_range("the number of fields", count, 1, MAX_FIELDS as u128)?;
         if has_empty_part(&pattern) {
             return Err(Error::Unsupported("an array in a value cannot be empty"));
         }

@@ -4,34 +4,38 @@
 //! This file only copies a table into that form. Nothing is worked out here, since the proof would
 //! have to trust it.
 
-use super::{Allowed, Entries, Field, Outside, Table};
-use crate::verify::{Beyond, Column, Expected, Keys, Specification};
+use super::{AllowedResults, Field, Outside, Table, TableKeys};
+use crate::verify::{Expected, OutsideDomain, Specification, SpecifiedColumn, SpecifiedKeys};
 
 impl Table {
     /// What the table's lookup must be proved to answer.
     pub(crate) fn specification(&self) -> Specification<'_> {
-        let keys: Keys<'_> = match &self.axes.entries {
-            Entries::Grid => Keys::Grid,
-            Entries::Runs(runs) => Keys::Runs(&runs.0),
-            Entries::Texts(texts) => Keys::Texts(texts),
+        let keys: SpecifiedKeys<'_> = match &self.axes.entries {
+            TableKeys::Grid => SpecifiedKeys::Grid,
+            TableKeys::Runs(runs) => SpecifiedKeys::Runs(&runs.0),
+            TableKeys::Texts(texts) => SpecifiedKeys::Texts(texts),
         };
-        let beyond: Beyond = match self.axes.outside {
-            Some(Outside::Clamp) => Beyond::Clamps,
-            Some(Outside::Wrap) => Beyond::Wraps,
-            None => Beyond::Answers(self.default()),
+        let beyond: OutsideDomain = match self.axes.outside {
+            Some(Outside::Clamp) => OutsideDomain::Clamps,
+            Some(Outside::Wrap) => OutsideDomain::Wraps,
+            None => OutsideDomain::Answers(self.default()),
         };
-        Specification { keys, columns: self.fields.iter().map(Field::column).collect(), beyond }
+        Specification {
+            keys,
+            columns: self.fields.iter().map(Field::column).collect(),
+            outside: beyond,
+        }
     }
 }
 
 impl Field {
     /// What the lookup must return in this field, and at which entries.
-    fn column(&self) -> Column<'_> {
+    fn column(&self) -> SpecifiedColumn<'_> {
         let expected = match &self.allowed {
             #[cfg(feature = "approximate")]
-            Allowed::Within(own) => Expected::Within(&own.curve.promise),
+            AllowedResults::Within(own) => Expected::Within(&own.curve.promise),
             _ => Expected::Exactly(&self.values, self.scalar.int_type()),
         };
-        Column { expected, matters: self.mask().map(|mask| &mask[..]) }
+        SpecifiedColumn { expected, matters: self.mask().map(|mask| &mask[..]) }
     }
 }

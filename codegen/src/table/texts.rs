@@ -157,7 +157,7 @@ pub(super) fn distinct_text_keys(
     ignores_case: bool,
     fields: &mut [Field],
 ) -> Result<Axes, Error> {
-    Error::unless_within("the number of entries", keys.len() as u128, 1, MAX_ENTRIES as u128)?;
+    Error::check_range("the number of entries", keys.len() as u128, 1, MAX_ENTRIES as u128)?;
     let mut budget = TextBudget::default();
     let (mut firsts, mut kept) = (FxHashMap::<Text, usize>::default(), Vec::<usize>::new());
     for (entry, key) in keys.iter().enumerate() {

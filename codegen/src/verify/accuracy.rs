@@ -64,7 +64,7 @@ impl Accuracy {
 
     /// The displayed sentences, broken into lines.
     pub(crate) fn paragraph(self) -> String {
-        text::filled_to(REPORT_WIDTH, "", self.to_string().split(' '))
+        text::wrapped_words_to(REPORT_WIDTH, "", self.to_string().split(' '))
     }
 
     /// The allowed error, as a noun phrase.

@@ -12,7 +12,7 @@ use crate::program::{Getter, Interval, Program, each_point};
 impl Verified {
     /// Adds the getter that `convert` makes of the first one, if it makes any, and returns its
     /// index. `points` has, for each parameter, the intervals on which to compare the two.
-    pub fn add_straightened(
+    pub fn add_branch_free(
         &mut self,
         convert: impl FnOnce(&Getter, &mut Program) -> Option<Getter>,
         points: &[Vec<Interval>],

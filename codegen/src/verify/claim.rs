@@ -24,7 +24,7 @@
 use super::Approximation;
 use super::bisection::bisect;
 use super::machine::{LoadedProgram, Machine};
-use super::{Beyond, failed, hash};
+use super::{OutsideDomain, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -39,10 +39,10 @@ pub(super) type Oracle<'a> = dyn FnMut(usize, &[i128], &[i128]) -> bool + 'a;
 pub(crate) struct Claim<'a> {
     pub getter: Getter,
     /// Decides the answers within the domain.
-    pub judge: Box<Oracle<'a>>,
+    pub oracle: Box<Oracle<'a>>,
     pub proof: Proof<'a>,
     /// What the getter must do outside the domain.
-    pub beyond: Beyond,
+    pub outside: OutsideDomain,
 }
 
 /// How the arguments within the domain are covered.
@@ -58,10 +58,10 @@ pub(crate) enum Proof<'a> {
     #[cfg(feature = "problems")]
     Stretches(Vec<Vec<Interval>>),
     /// The runs of keys and their gaps are run as intervals.
-    Intervals(KeyRuns<'a>),
+    Intervals(ClaimedRuns<'a>),
     /// The listed keys are run, and the [argument for a hash](hash) covers all others. `slot` is
     /// the variable that holds the slot, in the helper that finds the key.
-    Hash { key_runs: KeyRuns<'a>, slot: usize },
+    Hash { key_runs: ClaimedRuns<'a>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(&'a TextKeys),
     /// The arguments are covered [range by range](super::approximation::ranges).
@@ -71,7 +71,7 @@ pub(crate) enum Proof<'a> {
 
 /// The runs of a map's keys, in rising order. All the keys of a run must have one answer. The
 /// oracle knows a run by its index, and every gap by the index after the last run's.
-pub(crate) struct KeyRuns<'a> {
+pub(crate) struct ClaimedRuns<'a> {
     pub runs: &'a [Interval],
     /// For each run, whether the lookup has to store it. Otherwise its keys have the answer of a
     /// gap.
@@ -100,22 +100,31 @@ impl<'a> Claim<'a> {
     pub fn everywhere(getter: Getter, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
         let judge =
             move |number: usize, at: &[i128], answer: &[i128]| answer == [expected(number, at)];
-        let beyond = Beyond::Answers(Vec::new());
-        Self { getter, judge: Box::new(judge), proof: Proof::EveryPoint, beyond }
+        let beyond = OutsideDomain::Answers(Vec::new());
+        Self { getter, oracle: Box::new(judge), proof: Proof::EveryPoint, outside: beyond }
     }
 
     /// The claim that the getter keeps the promises of an approximation, at too many arguments to
     /// run each.
     #[cfg(feature = "approximate")]
-    pub fn over_ranges(getter: Getter, approximation: &'a Approximation, beyond: Beyond) -> Self {
+    pub fn over_ranges(
+        getter: Getter,
+        approximation: &'a Approximation,
+        beyond: OutsideDomain,
+    ) -> Self {
         let judge =
             |_: usize, at: &[i128], answer: &[i128]| approximation.allows_answer(at[0], answer);
-        Self { getter, judge: Box::new(judge), proof: Proof::Ranges(approximation), beyond }
+        Self {
+            getter,
+            oracle: Box::new(judge),
+            proof: Proof::Ranges(approximation),
+            outside: beyond,
+        }
     }
 
     /// Proves the claim, first outside the domain and then within it.
     pub(super) fn check(&mut self, loaded: LoadedProgram<'_>) -> Result<(), Error> {
-        let Self { getter, judge, proof, beyond } = self;
+        let Self { getter, oracle: judge, proof, outside: beyond } = self;
         if !beyond.is_kept_by(loaded, getter) {
             let verb: &str = beyond.verb();
             return Err(failed(format!(
@@ -197,7 +206,7 @@ fn check_stretches(
 fn check_keys(
     loaded: LoadedProgram<'_>,
     getter: &Getter,
-    KeyRuns { runs, are_listed }: &KeyRuns<'_>,
+    ClaimedRuns { runs, are_listed }: &ClaimedRuns<'_>,
     slot: Option<usize>,
     mut check_key: impl FnMut(usize, &[i128]) -> Result<(), Error>,
 ) -> Result<(), Error> {

@@ -20,7 +20,7 @@ use crate::program::{Expr, Function, Interval, Program};
 /// The result of [`high_product`] is too low by less than this.
 pub(crate) const HIGH_PRODUCT_LOSS: f64 = 3.0;
 
-/// Builds the only function that may implement `Meaning::HighProduct`. No step of it needs more
+/// Builds the only function that may implement `Intrinsic::HighProduct`. No step of it needs more
 /// than 32 bits.
 pub(crate) fn high_product(program: &mut Program) -> Function {
     let factors =

@@ -30,7 +30,7 @@ use std::sync::Arc;
 use super::failed_at;
 use super::values::MachineValue;
 use crate::program::{
-    Block, Condition, Dump, Expr, Function, Helper, Interval, Meaning, Node, Program, Statement,
+    Block, Condition, Dump, Expr, Function, Helper, Interval, Intrinsic, Node, Program, Statement,
 };
 use crate::{Error, interrupt};
 
@@ -201,8 +201,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                     let (place, byte): (usize, V) = (self.text_index(index)?, self.value(byte)?);
                     *self.text.get_mut(place)? = byte;
                 }
-                Statement::While { condition, most_turns, kind, steps } => {
-                    self.repeat(condition, kind.least_turns()..=*most_turns, steps)?
+                Statement::While { condition, max_iterations: most_turns, kind, steps } => {
+                    self.repeat(condition, kind.min_iterations()..=*most_turns, steps)?
                 }
             }
         }
@@ -357,9 +357,9 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         let given: &[V] = &self.stack[frame..];
         // A printer may count leading zeros by an instruction that is undefined for 0.
         let is_undefined: bool =
-            callee.meaning == Some(Meaning::LeadingZeros) && given[0].interval().has(0);
+            callee.intrinsic == Some(Intrinsic::LeadingZeros) && given[0].interval().has(0);
         let modelled: Option<V> =
-            callee.meaning.and_then(|meaning| V::of_intrinsic(meaning, given));
+            callee.intrinsic.and_then(|meaning| V::of_intrinsic(meaning, given));
         self.stack.resize(frame + callee.variables.len(), V::exactly(0));
         self.frame = frame;
         let result: Option<V> =

@@ -79,15 +79,15 @@ pub use accuracy::Accuracy;
 use accuracy::Audit;
 #[cfg(feature = "approximate")]
 pub(crate) use approximation::{
-    Allowance, Approximation, Given, Part, Trend, Truth,
-    real::{RealFunction, Taylor},
+    Allowance, Approximation, ListedValues, Reference, Subdomain, Trend,
+    real::{RealFunction, TaylorModel},
 };
-pub(crate) use claim::{Claim, KeyRuns, Proof};
+pub(crate) use claim::{Claim, ClaimedRuns, Proof};
 pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
 use machine::{LoadedProgram, Machine};
-pub(crate) use outside::Beyond;
+pub(crate) use outside::OutsideDomain;
 pub use runner::Runner;
-pub(crate) use specification::{Column, Expected, Keys, Specification};
+pub(crate) use specification::{Expected, Specification, SpecifiedColumn, SpecifiedKeys};
 
 use crate::Error;
 use crate::program::{Array, Function, Getter, Node, Program};
@@ -99,7 +99,7 @@ pub(crate) struct Verified {
     /// The getters in the order of their claims, and then any branch-free one.
     getters: Vec<Getter>,
     /// For each getter that had a claim, what it does outside its domain.
-    beyond: Vec<Beyond>,
+    beyond: Vec<OutsideDomain>,
     /// The bytes of each array, or `None` if folding has left it unread.
     contents: Vec<Option<Arc<Vec<u8>>>>,
     /// Each array that is read through a helper, with that helper. See [`Verified::read_through`].
@@ -125,7 +125,7 @@ impl Verified {
     /// Proves each claim, and checks the program's lists of texts.
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
-        let beyond: Vec<Beyond> = claims.iter().map(|claim| claim.beyond.clone()).collect();
+        let beyond: Vec<OutsideDomain> = claims.iter().map(|claim| claim.outside.clone()).collect();
         let mut verified =
             Self { program, getters, beyond, contents: Vec::new(), readers: Vec::new() };
         verified.load()?;
@@ -226,7 +226,7 @@ impl Verified {
     }
 
     /// Each getter that had a claim, with what it is proved to do outside its domain.
-    pub fn claimed(&self) -> impl Iterator<Item = (&Getter, &Beyond)> {
+    pub fn claimed(&self) -> impl Iterator<Item = (&Getter, &OutsideDomain)> {
         self.getters.iter().zip(&self.beyond)
     }
 

@@ -4,14 +4,14 @@
 //! A lookup can thus be called without printing or compiling it. This is no part of the proof.
 
 use super::machine::Machine;
-use super::{Beyond, Verified};
+use super::{OutsideDomain, Verified};
 use crate::program::{Getter, Interval, Parameter};
 
 /// Runs a lookup's getter, and keeps its allocations from one answer to the next. An answer has a
 /// number for each field.
 pub struct Runner<'a> {
     getter: &'a Getter,
-    beyond: &'a Beyond,
+    beyond: &'a OutsideDomain,
     machine: Machine<'a, i128>,
 }
 
@@ -39,9 +39,9 @@ impl Runner<'_> {
             return self.run(arguments);
         }
         let move_in: fn(i128, Interval) -> i128 = match self.beyond {
-            Beyond::Answers(default) => return unless_refusal(default),
-            Beyond::Clamps => |given, Interval { least, most }| given.clamp(least, most),
-            Beyond::Wraps => |given, domain| {
+            OutsideDomain::Answers(default) => return unless_refusal(default),
+            OutsideDomain::Clamps => |given, Interval { least, most }| given.clamp(least, most),
+            OutsideDomain::Wraps => |given, domain| {
                 let length = domain.count() as i128;
                 domain.least + (given % length - domain.least).rem_euclid(length)
             },

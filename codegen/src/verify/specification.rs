@@ -10,22 +10,22 @@
 #[cfg(feature = "approximate")]
 use super::Approximation;
 use super::claim::with_gaps;
-use super::{Audit, Beyond, Claim, KeyRuns, Proof, Verified};
+use super::{Audit, Claim, ClaimedRuns, OutsideDomain, Proof, Verified};
 use crate::program::{Getter, IntType, Interval, Parameter, TextKeys};
 use crate::{Accuracy, Error};
 
 /// A table as its user gave it.
 pub(crate) struct Specification<'a> {
-    pub keys: Keys<'a>,
+    pub keys: SpecifiedKeys<'a>,
     /// One for each number of an answer.
-    pub columns: Vec<Column<'a>>,
+    pub columns: Vec<SpecifiedColumn<'a>>,
     /// What an argument outside the domain gives. A key with no entry has that answer too.
-    pub beyond: Beyond,
+    pub outside: OutsideDomain,
 }
 
 /// The arguments that the table has entries for.
 #[derive(Clone, Copy)]
-pub(crate) enum Keys<'a> {
+pub(crate) enum SpecifiedKeys<'a> {
     /// Each point of the parameters' domains, in row-major order.
     Grid,
     /// Each of these runs of keys, which are in rising order. The domain is all of the key's type.
@@ -35,7 +35,7 @@ pub(crate) enum Keys<'a> {
 }
 
 /// What one number of the answer must be, at each entry.
-pub(crate) struct Column<'a> {
+pub(crate) struct SpecifiedColumn<'a> {
     pub expected: Expected<'a>,
     /// For each entry, whether its value matters. `None` if all do.
     pub matters: Option<&'a [bool]>,
@@ -65,7 +65,7 @@ impl Specification<'_> {
         audits: &mut [Audit],
         verified: &Verified,
     ) -> Result<Option<Accuracy>, Error> {
-        let of_curve = |(column, audit): (&Column<'_>, &mut Audit)| match column.expected {
+        let of_curve = |(column, audit): (&SpecifiedColumn<'_>, &mut Audit)| match column.expected {
             #[cfg(feature = "approximate")]
             Expected::Within(approximation) => Some(audit.accuracy(approximation, verified)),
             Expected::Exactly(..) => None,
@@ -83,17 +83,19 @@ impl Specification<'_> {
         audits: &'a mut [Audit],
     ) -> Claim<'a> {
         #[cfg(feature = "approximate")]
-        if let [Column { expected: Expected::Within(approximation), .. }] = self.columns[..] {
+        if let [SpecifiedColumn { expected: Expected::Within(approximation), .. }] =
+            self.columns[..]
+        {
             if !approximation.is_enumerated() {
-                return Claim::over_ranges(getter, approximation, self.beyond.clone());
+                return Claim::over_ranges(getter, approximation, self.outside.clone());
             }
         }
         let (proof, entries): (Proof<'a>, usize) = match self.keys {
-            Keys::Grid => (Proof::EveryPoint, usize::MAX),
-            Keys::Texts(texts) => (Proof::Texts(texts), texts.keys.len()),
-            Keys::Runs(runs) => {
+            SpecifiedKeys::Grid => (Proof::EveryPoint, usize::MAX),
+            SpecifiedKeys::Texts(texts) => (Proof::Texts(texts), texts.keys.len()),
+            SpecifiedKeys::Runs(runs) => {
                 let are_listed = (0..runs.len()).map(|entry| !self.is_default(entry)).collect();
-                let key_runs = KeyRuns { runs, are_listed };
+                let key_runs = ClaimedRuns { runs, are_listed };
                 match slot {
                     Some(slot) => (Proof::Hash { key_runs, slot }, runs.len()),
                     None => (Proof::Intervals(key_runs), runs.len()),
@@ -104,19 +106,19 @@ impl Specification<'_> {
             true => self.allows(number, answer, audits),
             false => answer == self.default(),
         };
-        Claim { getter, judge: Box::new(judge), proof, beyond: self.beyond.clone() }
+        Claim { getter, oracle: Box::new(judge), proof, outside: self.outside.clone() }
     }
 
     /// The claim for a getter that takes a position in place of a key: that of a point in row-major
     /// order, or of a key among those listed.
     pub fn claim_by_place<'a>(&'a self, getter: Getter, audits: &'a mut [Audit]) -> Claim<'a> {
-        let entries: Option<Vec<usize>> = matches!(self.keys, Keys::Runs(_))
+        let entries: Option<Vec<usize>> = matches!(self.keys, SpecifiedKeys::Runs(_))
             .then(|| self.listed().map(|(entry, _)| entry).collect());
         let judge = move |place: usize, _: &[i128], answer: &[i128]| {
             self.allows(entries.as_ref().map_or(place, |entries| entries[place]), answer, audits)
         };
-        let (proof, beyond) = (Proof::EveryPoint, Beyond::Answers(Vec::new()));
-        Claim { getter, judge: Box::new(judge), proof, beyond }
+        let (proof, beyond) = (Proof::EveryPoint, OutsideDomain::Answers(Vec::new()));
+        Claim { getter, oracle: Box::new(judge), proof, outside: beyond }
     }
 
     /// Checks that a helper gives the key at each position.
@@ -128,9 +130,9 @@ impl Specification<'_> {
     /// given as its place.
     pub fn listed(&self) -> impl Iterator<Item = (usize, i128)> {
         let (runs, texts): (&[Interval], usize) = match self.keys {
-            Keys::Runs(runs) => (runs, 0),
-            Keys::Texts(texts) => (&[], texts.keys.len()),
-            Keys::Grid => (&[], 0),
+            SpecifiedKeys::Runs(runs) => (runs, 0),
+            SpecifiedKeys::Texts(texts) => (&[], texts.keys.len()),
+            SpecifiedKeys::Grid => (&[], 0),
         };
         let of_runs = runs.iter().enumerate();
         let of_runs =
@@ -143,7 +145,7 @@ impl Specification<'_> {
     ///
     /// For a map of numbers they are both ends of every run and gap. For a grid they are every
     /// index, the one on each side of the domain, and the ends of the type.
-    pub fn telling_keys(&self, parameters: &[Parameter], ty: IntType) -> Vec<Vec<Interval>> {
+    pub fn boundary_keys(&self, parameters: &[Parameter], ty: IntType) -> Vec<Vec<Interval>> {
         let all: Interval = ty.interval();
         let ends = |Interval { least, most }: Interval| {
             [Interval::only(least)].into_iter().chain((most > least).then(|| Interval::only(most)))
@@ -151,7 +153,7 @@ impl Specification<'_> {
         let around = |Interval { least, most }: Interval| {
             Interval::new(all.least.max(least - 1), all.most.min(most + 1))
         };
-        if let Keys::Runs(runs) = self.keys {
+        if let SpecifiedKeys::Runs(runs) = self.keys {
             return vec![
                 with_gaps(runs, parameters[0].domain).flat_map(|(_, keys)| ends(keys)).collect(),
             ];
@@ -161,12 +163,12 @@ impl Specification<'_> {
 
     /// The answer for a key with no entry, which is empty for a refusal.
     fn default(&self) -> &[i128] {
-        if let Beyond::Answers(default) = &self.beyond { default } else { &[] }
+        if let OutsideDomain::Answers(default) = &self.outside { default } else { &[] }
     }
 
     /// Whether an entry of a map has exactly the default answer, and so need not be stored.
     pub fn is_default(&self, entry: usize) -> bool {
-        let is_same = |(column, &default): (&Column<'_>, &i128)| match column.expected {
+        let is_same = |(column, &default): (&SpecifiedColumn<'_>, &i128)| match column.expected {
             Expected::Exactly(values, ty) => ty.wrap(values[entry].into()) == default,
             #[cfg(feature = "approximate")]
             Expected::Within(_) => false,
@@ -177,7 +179,7 @@ impl Specification<'_> {
     /// Whether the answer is right for this entry. The audits record the errors of approximate
     /// columns.
     fn allows(&self, entry: usize, answer: &[i128], audits: &mut [Audit]) -> bool {
-        let is_right = |((column, audit), &result): ((&Column<'_>, &mut Audit), &i128)| {
+        let is_right = |((column, audit), &result): ((&SpecifiedColumn<'_>, &mut Audit), &i128)| {
             let matters: bool = column.matters.is_none_or(|matters| matters[entry]);
             match column.expected {
                 Expected::Exactly(values, ty) => {

@@ -156,7 +156,7 @@ fn a_guard_must_turn_away_all_that_is_outside() {
 /// Whether the reducer that `write` builds is proved to follow a rule. The table gives back each
 /// index from 0 to 359, XORed with what `leak` makes of the raw argument.
 fn is_reduced(
-    beyond: Beyond,
+    beyond: OutsideDomain,
     leak: fn(&Expr) -> Expr,
     write: fn(&mut Body<'_>, &Expr) -> Expr,
 ) -> bool {
@@ -167,9 +167,12 @@ fn is_reduced(
     let getter = Getter::new(&mut program, &parameters, |body, at| {
         body.answer([body.call(reducer, at) ^ leak(&at[0])])
     });
-    let getter = Getter { wraps: matches!(beyond, Beyond::Wraps), ..getter };
-    Verified::new(program, vec![Claim { beyond, ..Claim::everywhere(getter, |_, at| at[0]) }])
-        .is_ok()
+    let getter = Getter { wraps: matches!(beyond, OutsideDomain::Wraps), ..getter };
+    Verified::new(
+        program,
+        vec![Claim { outside: beyond, ..Claim::everywhere(getter, |_, at| at[0]) }],
+    )
+    .is_ok()
 }
 
 #[test]
@@ -179,14 +182,17 @@ fn a_clamp_or_a_wrap_must_be_right_far_outside_too() {
         body.leave_if(i.is_above(359), 359);
         i.clone()
     };
-    assert!(is_reduced(Beyond::Clamps, no_leak, clamp));
-    assert!(is_reduced(Beyond::Wraps, no_leak, |_, i| i % 360));
-    assert!(!is_reduced(Beyond::Wraps, no_leak, clamp));
-    assert!(!is_reduced(Beyond::Clamps, no_leak, |_, i| i % 360));
-    assert!(!is_reduced(Beyond::Clamps, |i| i >> 31, clamp), "the answer sees the raw argument");
-    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| (i & 0x7fff_ffff) % 360));
-    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| i % 720));
-    assert!(!is_reduced(Beyond::Wraps, no_leak, |_, i| ((i + 360) & u32::MAX) % 360));
+    assert!(is_reduced(OutsideDomain::Clamps, no_leak, clamp));
+    assert!(is_reduced(OutsideDomain::Wraps, no_leak, |_, i| i % 360));
+    assert!(!is_reduced(OutsideDomain::Wraps, no_leak, clamp));
+    assert!(!is_reduced(OutsideDomain::Clamps, no_leak, |_, i| i % 360));
+    assert!(
+        !is_reduced(OutsideDomain::Clamps, |i| i >> 31, clamp),
+        "the answer sees the raw argument"
+    );
+    assert!(!is_reduced(OutsideDomain::Wraps, no_leak, |_, i| (i & 0x7fff_ffff) % 360));
+    assert!(!is_reduced(OutsideDomain::Wraps, no_leak, |_, i| i % 720));
+    assert!(!is_reduced(OutsideDomain::Wraps, no_leak, |_, i| ((i + 360) & u32::MAX) % 360));
 }
 
 const KEYS: [i128; 3] = [0x1000_0005, 0x5000_0006, 0x9000_0007];
@@ -197,7 +203,8 @@ fn is_map_verified(values: [i128; 3], write: impl FnOnce(&mut Body<'_>, &Expr) -
     let (mut program, parameters) = (Program::new(32), [Parameter::unsigned("key", 0, u32::MAX)]);
     let getter =
         Getter::checked(&mut program, "get", "", &parameters, |body, key| write(body, &key[0]));
-    let key_runs = KeyRuns { runs: &KEYS.map(Interval::only), are_listed: vec![true; KEYS.len()] };
+    let key_runs =
+        ClaimedRuns { runs: &KEYS.map(Interval::only), are_listed: vec![true; KEYS.len()] };
     let proof = match program.helpers[0].function.slot {
         Some(slot) => Proof::Hash { key_runs, slot },
         None => Proof::Intervals(key_runs),
@@ -351,8 +358,9 @@ fn finds_only(defect: Defect) -> bool {
         let row = body.define("row", body.call(finder, arguments));
         body.answer([row])
     });
-    let (proof, beyond) = (Proof::Texts(&keys), Beyond::Answers(vec![0]));
-    let claim = Claim { proof, beyond, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
+    let (proof, beyond) = (Proof::Texts(&keys), OutsideDomain::Answers(vec![0]));
+    let claim =
+        Claim { proof, outside: beyond, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
     Verified::new(program, vec![claim]).is_ok()
 }
 
@@ -386,13 +394,13 @@ fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
         });
         let (helper, all) =
             (program.add("decode", decoder), Arc::new(texts.map(<[u8]>::to_vec).to_vec()));
-        let keeping = Keeping::Encoded { capacity };
+        let keeping = TextStorage::Encoded { capacity };
         program.texts.push(Texts {
-            purpose: Purpose::Values,
+            purpose: TextPurpose::Values,
             all,
             are_bytes: false,
             helper,
-            keeping,
+            storage: keeping,
         });
         Verified::new(program, Vec::new()).is_ok()
     };

@@ -9,14 +9,14 @@
 use super::machine::Machine;
 use super::{Verified, takes_argument};
 use crate::Error;
-use crate::program::{Function, Keeping, Text, Texts};
+use crate::program::{Function, Text, TextStorage, Texts};
 
 /// Stands for a byte that has not been written, which no step may read.
 const UNWRITTEN: i128 = -1;
 
 impl Verified {
     pub(super) fn check_text_list(&self, texts: &Texts) -> Result<(), Error> {
-        let Keeping::Encoded { capacity } = texts.keeping else {
+        let TextStorage::Encoded { capacity } = texts.storage else {
             let ends = texts.all.iter().scan(0, |end: &mut i128, text: &Text| {
                 *end += text.len() as i128 + 1;
                 Some(*end)

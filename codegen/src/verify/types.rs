@@ -32,7 +32,7 @@ pub(super) fn is_helper_typed(program: &Program, helper: usize) -> bool {
 pub(super) fn is_getter_typed(program: &Program, getter: &Getter) -> bool {
     let function: &Function = &getter.function;
     let declared = getter.parameters.iter().map(|parameter| (parameter.name, parameter.ty));
-    let holds_its_domain = |one: &Parameter| one.ty.holds(getter.takes.hull(one.domain));
+    let holds_its_domain = |one: &Parameter| one.ty.holds(getter.coding.hull(one.domain));
     let has_total_signature: bool = getter.signatures.iter().any(|signature| signature.is_total);
     declared.eq(function.parameters().iter().copied())
         && getter.parameters.iter().all(holds_its_domain)

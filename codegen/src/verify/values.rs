@@ -9,7 +9,7 @@
 //! Three more domains are beside the proofs that need them: `Residue` in `outside`, `ByteTrace` in
 //! `text_keys`, and `ModelledInteger` in `approximation::ranges`.
 
-use crate::program::{Comparison, Expr, IntType, Interval, Meaning, Operator};
+use crate::program::{Comparison, Expr, IntType, Interval, Intrinsic, Operator};
 
 /// A value that stands for a set of numbers.
 ///
@@ -38,7 +38,7 @@ pub(super) trait MachineValue: Copy {
 
     /// The result of an intrinsic, if a formula gives it more precisely than running its helper
     /// would.
-    fn of_intrinsic(_meaning: Meaning, _arguments: &[Self]) -> Option<Self> {
+    fn of_intrinsic(_meaning: Intrinsic, _arguments: &[Self]) -> Option<Self> {
         None
     }
 

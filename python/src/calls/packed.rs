@@ -7,7 +7,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use dabiao::bindings::{self, Interface, Refusal, Runner, Scalar, Takes};
+use dabiao::bindings::{self, Interface, RequestError, Runner, Scalar, Takes};
 use numpy::dtype;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -30,11 +30,11 @@ pub struct PackedTable {
 }
 
 /// The library's refusal as a `ValueError`, a `TypeError` or an `OSError`.
-pub(super) fn to_python_error(refusal: Refusal) -> PyErr {
+pub(super) fn to_python_error(refusal: RequestError) -> PyErr {
     match refusal {
-        Refusal::Value(message) => PyValueError::new_err(message),
-        Refusal::Type(message) => PyTypeError::new_err(message),
-        Refusal::Io(error) => error.into(),
+        RequestError::Value(message) => PyValueError::new_err(message),
+        RequestError::Type(message) => PyTypeError::new_err(message),
+        RequestError::Io(error) => error.into(),
     }
 }
 

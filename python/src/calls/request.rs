@@ -17,7 +17,7 @@ use super::packed::{PackedTable, to_python_error};
 use crate::threads::{catching_panics, on_own_thread};
 
 /// The most notes that are kept at a time. A file may have one for every line.
-const MOST_NOTES: usize = 20;
+const MAX_NOTES: usize = 20;
 
 /// The notes that Python has not yet taken, and their count, which includes any that were dropped.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl PendingNotes {
 
     fn add(&self, note: String) {
         let (kept, count) = &mut *self.lock();
-        if *count < MOST_NOTES {
+        if *count < MAX_NOTES {
             kept.push(note);
         }
         *count += 1;
@@ -135,8 +135,8 @@ impl PackRequest {
     /// The notes that have come since the last call, from packing or from writing.
     fn take_notes(&self) -> Vec<String> {
         let (mut kept, count) = std::mem::take(&mut *self.notes.lock());
-        if count > MOST_NOTES {
-            kept.push(format!("there were {} more notes", count - MOST_NOTES));
+        if count > MAX_NOTES {
+            kept.push(format!("there were {} more notes", count - MAX_NOTES));
         }
         kept
     }

@@ -22,7 +22,7 @@
 use std::ops::Range;
 
 use super::prefetch_each;
-use crate::batch::parallel::share_out;
+use crate::batch::parallel::for_each_parallel;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
 /// The entries that a bucket has room for.
@@ -33,9 +33,9 @@ const WAYS: usize = 8;
 const ENTRIES_A_BUCKET: usize = 4;
 
 /// The fewest entries that are worth a thread.
-const LEAST_SHARE: usize = 1 << 16;
+const MIN_SHARE: usize = 1 << 16;
 /// Each thread hashes all the entries, so more would gain nothing.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 /// How many entries are hashed, and have their buckets prefetched, before any is inserted.
 const PREFETCH_GROUP: usize = 256;
@@ -87,10 +87,10 @@ impl BucketTable {
         let mut buckets = Self { words, used: first..first + count * WORDS };
 
         let share: usize =
-            WORDS * count.div_ceil(threads.min(entries / LEAST_SHARE).clamp(1, MOST_THREADS));
+            WORDS * count.div_ceil(threads.min(entries / MIN_SHARE).clamp(1, MAX_THREADS));
         let shares = buckets.words[buckets.used.clone()].chunks_mut(share);
         let mut shards: Vec<Shard<'_>> = shares.zip((0..).step_by(share)).map(Shard::new).collect();
-        share_out(shards.len(), shards.iter_mut(), |shard| {
+        for_each_parallel(shards.len(), shards.iter_mut(), |shard| {
             with_vectors(
                 Native::detect(),
                 #[inline(always)]

@@ -14,7 +14,7 @@
 //! and whether they are in order, are tracked on the way, so that choosing the index takes no
 //! further pass.
 
-use super::error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
+use super::error::{BuildError, MAX_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES};
 use super::overlaps::{Overlaps, SIGN_BIAS};
 use super::text_key;
 use super::texts::TextArena;
@@ -73,8 +73,8 @@ impl IndexBuilder {
 
     /// Makes room for keys of text. Memory that grows by doubling is slower to fill, and to read.
     pub fn reserve_texts(&mut self, count: usize, bytes: usize) {
-        self.text_keys.starts.reserve(count.min(MOST_ENTRIES));
-        self.text_keys.bytes.reserve(bytes.min(MOST_BYTES));
+        self.text_keys.starts.reserve(count.min(MAX_ENTRIES));
+        self.text_keys.bytes.reserve(bytes.min(MAX_BYTES));
     }
 
     /// Adds the next entry's keys, from `first` to `last`. One 64-bit type must hold all the
@@ -85,7 +85,7 @@ impl IndexBuilder {
         match () {
             _ if first > last => return Err(BuildError::EmptyRange),
             _ if !is_narrow(least, most) => return Err(BuildError::KeysTooWide),
-            _ if self.firsts.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
+            _ if self.firsts.len() == MAX_ENTRIES => return Err(BuildError::TooMany),
             _ => {}
         }
         if first < last || !self.lasts.is_empty() {
@@ -121,7 +121,7 @@ impl IndexBuilder {
         }
         match () {
             _ if first > last => return Err(BuildError::EmptyRange),
-            _ if self.wide.len() == MOST_ENTRIES => return Err(BuildError::TooMany),
+            _ if self.wide.len() == MAX_ENTRIES => return Err(BuildError::TooMany),
             _ => self.wide.push([first, last]),
         }
         Ok(())
@@ -161,9 +161,9 @@ impl IndexBuilder {
             _ => text_key::push_joined(cells, &mut keys.bytes),
         }
         let outcome: Result<(), BuildError> = match () {
-            _ if keys.open_length() > MOST_ENTRY_BYTES => Err(BuildError::EntryTooLong),
-            _ if keys.bytes.len() > MOST_BYTES => Err(BuildError::TooLong),
-            _ if keys.count() == MOST_ENTRIES => Err(BuildError::TooMany),
+            _ if keys.open_length() > MAX_ENTRY_BYTES => Err(BuildError::EntryTooLong),
+            _ if keys.bytes.len() > MAX_BYTES => Err(BuildError::TooLong),
+            _ if keys.count() == MAX_ENTRIES => Err(BuildError::TooMany),
             _ => Ok(()),
         };
         match outcome {
@@ -188,7 +188,7 @@ impl IndexBuilder {
             && self.wide.is_empty()
             && !self.has_bands;
         let are_small: bool = firsts.iter().fold(0, |all, key| all | key) >> (i64::BITS - 1) == 0;
-        if !(are_singles && are_small && self.firsts.len() + firsts.len() <= MOST_ENTRIES) {
+        if !(are_singles && are_small && self.firsts.len() + firsts.len() <= MAX_ENTRIES) {
             let keys = firsts.iter().zip(lasts);
             return keys
                 .take_while(|&(&first, &last)| self.push_any_keys(first, last).is_ok())
@@ -217,7 +217,7 @@ impl IndexBuilder {
     /// would pass a limit together.
     pub fn append(&mut self, other: &Self) -> bool {
         let (least, most) = (self.least.min(other.least), self.most.max(other.most));
-        if self.text_keys.bytes.len() + other.text_keys.bytes.len() > MOST_BYTES
+        if self.text_keys.bytes.len() + other.text_keys.bytes.len() > MAX_BYTES
             || self.wide.is_empty() != other.wide.is_empty()
             || !(other.firsts.is_empty() || is_narrow(least, most))
         {

@@ -17,8 +17,8 @@ use std::net::Ipv6Addr;
 use super::buckets::{BucketTable, RepeatedEntry};
 use super::builder::IndexBuilder;
 use super::direct::DirectIndex;
-use super::error::{BuildError, Key};
-use super::grid::{Beyond, GridIndex};
+use super::error::{BuildError, RepeatedKey};
+use super::grid::{GridIndex, OutOfBounds};
 use super::hash_table::HashTable;
 use super::number_hash::NumberHashIndex;
 use super::overlaps::{Conflict, Duplicates, SIGN_BIAS, Span};
@@ -45,7 +45,8 @@ impl IndexBuilder {
         }
         let is_full: bool = self.most - self.least + 1 == self.firsts.len() as i128;
         if self.is_in_order && is_full {
-            let grid = GridIndex { indices: vec![self.least..=self.most], beyond: Beyond::Nothing };
+            let grid =
+                GridIndex { indices: vec![self.least..=self.most], beyond: OutOfBounds::Absent };
             return Ok(Index::Grid(grid));
         }
         let (firsts, lasts) = (std::mem::take(&mut self.firsts), std::mem::take(&mut self.lasts));
@@ -57,7 +58,7 @@ impl IndexBuilder {
             *key = key.wrapping_sub(self.least as u64);
         }
         let repeated = |Conflict { key, entries }| {
-            let key = Key::Number((key ^ SIGN_BIAS) as i128);
+            let key = RepeatedKey::Number((key ^ SIGN_BIAS) as i128);
             BuildError::Repeated { key, entries }
         };
         let ranges: KeyRanges<u64> =
@@ -70,7 +71,7 @@ impl IndexBuilder {
         let (least, span) = (self.least, (self.most - self.least) as u64);
         let repeated = |entries: [usize; 2]| {
             let key: i128 = least + i128::from(keys[entries[0]].wrapping_sub(least as u64));
-            BuildError::Repeated { key: Key::Number(key), entries }
+            BuildError::Repeated { key: RepeatedKey::Number(key), entries }
         };
         if DirectIndex::suits(keys.len(), span) {
             let (mut direct, repeats) = DirectIndex::of(&keys, least, span);
@@ -106,7 +107,7 @@ impl IndexBuilder {
         let is_one_key =
             |one: usize, other: usize| hasher(0).are_equal(keys.padded(one), keys.padded(other));
         let repeated = |entries: [usize; 2]| {
-            let key = Key::Text(text_key::shown(keys.get(entries[1])));
+            let key = RepeatedKey::Text(text_key::shown(keys.get(entries[1])));
             BuildError::Repeated { key, entries }
         };
         let (seed, buckets) = self
@@ -177,7 +178,7 @@ impl IndexBuilder {
                 true => ((key ^ SIGN_BIAS) as i128 as f64 / BAND_UNIT as f64).to_string(),
                 false => Ipv6Addr::from(key).to_canonical().to_string(),
             };
-            BuildError::Repeated { key: Key::Wide(shown), entries }
+            BuildError::Repeated { key: RepeatedKey::Wide(shown), entries }
         };
         let mut ranges: KeyRanges<u128> =
             self.sorted_and_disjoint(ranges, self.bias(), agree).map_err(repeated)?;
@@ -218,6 +219,6 @@ impl IndexBuilder {
             kept.entries.push(entry);
         };
         let spans = ranges.firsts.iter().zip(&ranges.lasts).zip(&ranges.entries).map(span);
-        self.overlaps.settle(spans, agree, keep).map(|()| kept)
+        self.overlaps.resolve(spans, agree, keep).map(|()| kept)
     }
 }

@@ -14,7 +14,7 @@ use super::buckets::RepeatedEntry;
 use super::{Number, prefetch_each};
 
 /// With up to this many places for each key, the array is no larger than a hash table would be.
-const MOST_PLACES_A_KEY: u64 = 4;
+const MAX_PLACES_A_KEY: u64 = 4;
 
 /// Any table may have this many more places. So small an array is quick to fill, and stays in the
 /// cache.
@@ -32,7 +32,7 @@ impl DirectIndex {
     /// Whether this many keys are dense enough. `span` is the distance from the least key to the
     /// greatest.
     pub fn suits(keys: usize, span: u64) -> bool {
-        span < MOST_PLACES_A_KEY * keys as u64 + FREE_PLACES
+        span < MAX_PLACES_A_KEY * keys as u64 + FREE_PLACES
     }
 
     /// Builds the index from each key's low 64 bits. Of several entries with one key, the first is

@@ -9,13 +9,13 @@ use crate::text::Quoted;
 
 /// The most entries in a table. An entry's number never has its top bit set, which marks an absent
 /// key.
-pub(crate) const MOST_ENTRIES: usize = 1 << 24;
+pub(crate) const MAX_ENTRIES: usize = 1 << 24;
 /// The most text in one entry's cells, and in one key.
-pub(crate) const MOST_ENTRY_BYTES: usize = 1 << 20;
+pub(crate) const MAX_ENTRY_BYTES: usize = 1 << 20;
 
 /// The most text in all the cells, and in all the keys. Quotes can at most triple this, so a `u32`
 /// can point into any spelling.
-pub(crate) const MOST_BYTES: usize = 1 << 30;
+pub(crate) const MAX_BYTES: usize = 1 << 30;
 
 /// Why an entry, or all of them, make no table.
 #[derive(Clone)]
@@ -32,21 +32,21 @@ pub(crate) enum BuildError {
     TooLong,
     /// Two entries give one key different values. The earlier entry comes first.
     Repeated {
-        key: Key,
+        key: RepeatedKey,
         entries: [usize; 2],
     },
 }
 
 /// A repeated key, as a message shows it.
 #[derive(Clone)]
-pub(crate) enum Key {
+pub(crate) enum RepeatedKey {
     Number(i128),
     Text(Vec<u8>),
     /// An IPv6 address, or where a band starts.
     Wide(String),
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for RepeatedKey {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(formatter),

@@ -11,11 +11,11 @@ use super::{Number, absent_mask, present_if_within};
 /// What an index beyond its axis stands for.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) enum Beyond {
+pub(crate) enum OutOfBounds {
     /// No entry: the key is absent.
-    Nothing,
+    Absent,
     /// The nearer end of the axis.
-    NearerEnd,
+    Clamped,
     /// The index that is a whole number of the axis's lengths away.
     Wrapped,
 }
@@ -24,7 +24,7 @@ pub(crate) enum Beyond {
 pub(crate) struct GridIndex {
     /// The first and the last index of each axis.
     pub indices: Vec<RangeInclusive<i128>>,
-    pub beyond: Beyond,
+    pub beyond: OutOfBounds,
 }
 
 impl GridIndex {
@@ -40,7 +40,7 @@ impl GridIndex {
         entries: &mut [u32],
     ) {
         // The usual grid is a list, whose search fits the lanes of a vector if its keys do.
-        if let ([only], Beyond::Nothing) = (&self.indices[..], self.beyond) {
+        if let ([only], OutOfBounds::Absent) = (&self.indices[..], self.beyond) {
             let (first, last) = (*only.start(), *only.end());
             if N::never_wraps(first, last) {
                 for (entry, key) in entries.iter_mut().zip(keys_on(0)) {
@@ -56,9 +56,9 @@ impl GridIndex {
             let (first, size) = (*indices.start(), indices.end() - indices.start() + 1);
             for (entry, key) in entries.iter_mut().zip(keys_on(axis).iter().map(N::number)) {
                 let offset: i128 = match self.beyond {
-                    Beyond::Nothing => key.wrapping_sub(first),
-                    Beyond::NearerEnd => (key.saturating_sub(first)).max(0).min(size - 1),
-                    Beyond::Wrapped => wrapped(key.saturating_sub(first), size),
+                    OutOfBounds::Absent => key.wrapping_sub(first),
+                    OutOfBounds::Clamped => (key.saturating_sub(first)).max(0).min(size - 1),
+                    OutOfBounds::Wrapped => wrapped(key.saturating_sub(first), size),
                 };
                 let place: u32 = entry.wrapping_mul(size as u32).wrapping_add(offset as u32);
                 *entry = present_if_within(offset, size - 1, place) | absent_mask(*entry);

@@ -4,7 +4,7 @@
 //! few, it is then rebuilt as a `perfect` one.
 
 use super::buckets::BucketTable;
-use super::perfect::{MOST_MEMBERS, PerfectMember, PerfectTable};
+use super::perfect::{MAX_MEMBERS, PerfectMember, PerfectTable};
 
 /// An odd number with no pattern in its bits: the fraction of the golden ratio.
 const MIXER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -20,7 +20,7 @@ impl HashTable {
     /// `hash_of` gives. The buckets have settled which entries count, and they stay if no perfect
     /// table is found.
     pub fn new(buckets: BucketTable, entries: usize, hash_of: impl Fn(usize) -> u64) -> Self {
-        if entries > MOST_MEMBERS {
+        if entries > MAX_MEMBERS {
             return Self::Buckets(buckets);
         }
         let member =

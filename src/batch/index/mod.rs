@@ -47,9 +47,9 @@ mod texts;
 
 pub(crate) use builder::IndexBuilder;
 #[cfg(feature = "cli")]
-pub(crate) use error::Key;
-pub(crate) use error::{BuildError, MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES};
-pub(crate) use grid::{Beyond, GridIndex};
+pub(crate) use error::RepeatedKey;
+pub(crate) use error::{BuildError, MAX_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES};
+pub(crate) use grid::{GridIndex, OutOfBounds};
 pub(crate) use texts::TextArena;
 
 use direct::DirectIndex;

@@ -68,7 +68,7 @@ impl Span {
 impl Overlaps {
     /// Calls `keep` with ranges that do not overlap, in order. The spans must come by rising first
     /// key. `agree` says whether two entries have the same value.
-    pub fn settle(
+    pub fn resolve(
         self,
         spans: impl Iterator<Item = Span>,
         agree: impl Fn(usize, usize) -> bool,
@@ -136,7 +136,7 @@ fn each_key_gets_the_entry_that_a_scan_would_give_it() {
         let mut spans: Vec<Span> = (0..1 + round as u32 % 7).map(block).collect();
         spans.sort_by_key(|span| span.first);
         let mut kept = Vec::new();
-        let outcome = rule.settle(spans.iter().copied(), |_, _| false, |span| kept.push(span));
+        let outcome = rule.resolve(spans.iter().copied(), |_, _| false, |span| kept.push(span));
         let clash = |one: &Span, other: &Span| match rule.nests {
             true => (one.first, one.last) == (other.first, other.last),
             false => one.first <= other.last && other.first <= one.last,

@@ -20,19 +20,19 @@ use super::hash_table::folded_multiply;
 
 /// The most entries in a perfect table. More would not stay in the cache, and would take a
 /// noticeable time to place.
-pub(super) const MOST_MEMBERS: usize = 1 << 14;
+pub(super) const MAX_MEMBERS: usize = 1 << 14;
 
 /// The slots for each group. Larger groups would need fewer pilots, but more tries to find each.
 const SLOTS_A_GROUP: usize = 4;
 
 /// A group seldom needs ten tries. One that needs more than this has met a bad seed.
-const MOST_TRIES: u64 = 1 << 10;
+const MAX_TRIES: u64 = 1 << 10;
 
 /// An entry with its hash, as a slot holds it.
 #[derive(Clone, Copy)]
 pub(super) struct PerfectMember {
     pub hash: u64,
-    /// The entry's number, below [`MOST_MEMBERS`], or −1 in a free slot. The compiler would put the
+    /// The entry's number, below [`MAX_MEMBERS`], or −1 in a free slot. The compiler would put the
     /// read of a wider type behind a branch.
     pub entry: i16,
 }
@@ -66,8 +66,7 @@ impl PerfectTable {
         let mut groups: Vec<&[PerfectMember]> = members.chunk_by(are_together).collect();
         groups.sort_unstable_by_key(|together| Reverse(together.len()));
         for together in groups {
-            let mut pilots =
-                (1..=MOST_TRIES).map(|turn| folded_multiply(folded_multiply(turn)) | 1);
+            let mut pilots = (1..=MAX_TRIES).map(|turn| folded_multiply(folded_multiply(turn)) | 1);
             let pilot: u64 = pilots.find(|&pilot| table.place(together, pilot))?;
             table.pilots[group(together[0].hash, shift)] = pilot;
         }
@@ -116,7 +115,7 @@ fn each_hash_finds_its_entry_unless_the_hashes_are_crowded() {
         hashes.iter().zip(0..).map(|(&hash, entry)| PerfectMember { hash, entry }).collect()
     };
     let mut random = fastrand::Rng::with_seed(1);
-    for count in (1..100).chain([1362, 10_918, MOST_MEMBERS]) {
+    for count in (1..100).chain([1362, 10_918, MAX_MEMBERS]) {
         let hashes: Vec<u64> = (0..count).map(|_| random.u64(..)).collect();
         let table = PerfectTable::of(members(&hashes)).unwrap();
         let mut found = vec![0; count];

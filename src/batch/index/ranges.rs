@@ -30,7 +30,7 @@ const OUTLIERS: usize = 64;
 
 /// A small table gets eight buckets for each range, up to this many, which spares most of its
 /// searches any binary step.
-const LEAST_BUCKETS: usize = 1 << 12;
+const MIN_BUCKETS: usize = 1 << 12;
 
 /// How far a key is above the least one. Most tables need only 64 bits for that.
 pub(crate) trait Distance: Copy + Ord + Into<u128> {
@@ -137,7 +137,7 @@ impl<D: Distance> RadixBuckets<D> {
     fn over(firsts: &[D]) -> Self {
         let outliers: usize = firsts.len() / OUTLIERS;
         let (base, top) = (firsts[outliers], firsts[firsts.len() - 1 - outliers]);
-        let most: usize = firsts.len().max(LEAST_BUCKETS.min(8 * firsts.len()));
+        let most: usize = firsts.len().max(MIN_BUCKETS.min(8 * firsts.len()));
         let span_bits: u32 = u128::BITS - (top.into() - base.into()).leading_zeros();
         let shift: u32 = span_bits.saturating_sub(most.next_power_of_two().ilog2());
         Self { base, shift, last: top.steps_above(base, shift) }

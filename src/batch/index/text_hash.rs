@@ -19,7 +19,7 @@ use super::hash_table::{HashTable, folded_multiply};
 use super::texts::TextArena;
 use super::{absent_mask, prefetch_each};
 use crate::batch::append::{PIECE, PaddedText};
-use crate::batch::parallel::share_out;
+use crate::batch::parallel::for_each_parallel;
 use crate::vector::{InstructionSet, Native};
 
 /// A 1 in each byte.
@@ -75,7 +75,7 @@ impl TextHasher {
         const KEYS_PER_JOB: usize = 1 << 16;
         let (key_at, mut hashes) = (keys.reader(), vec![0; keys.count()]);
         let jobs = hashes.chunks_mut(KEYS_PER_JOB).zip((0..).step_by(KEYS_PER_JOB));
-        share_out(
+        for_each_parallel(
             threads.min(keys.count().div_ceil(KEYS_PER_JOB)).max(1),
             jobs,
             |(hashes, first)| {

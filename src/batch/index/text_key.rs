@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use crate::batch::output::Output;
 
 /// The most columns that make one key.
-pub(crate) const MOST_KEY_COLUMNS: usize = 5;
+pub(crate) const MAX_KEY_COLUMNS: usize = 5;
 
 /// Doubles the quotes in a cell's text. A text without any is not copied.
 pub(crate) fn escaped(cell: Cow<'_, [u8]>) -> Cow<'_, [u8]> {

@@ -108,14 +108,14 @@ impl TextArena {
     /// usual text takes. A number beyond the last stands for the last.
     #[inline(always)]
     pub fn prefetch(&self, numbers: impl Iterator<Item = u32> + Clone) {
-        const MOST_LINES: usize = 8;
+        const MAX_LINES: usize = 8;
         let (starts, bytes, last) = (&self.starts[..], self.bytes.as_bytes(), self.count() - 1);
         let places = numbers.map(|number| last.min(number as usize));
         prefetch_each(starts, places.clone());
         prefetch_each(bytes, places.clone().map(|place| starts[place] as usize));
         // A short text seldom reaches into another line of the cache.
         let usual: usize = self.longest.min(2 * bytes.len() / self.count());
-        for line in 1..MOST_LINES.min((usual + 2 * CACHE_LINE - PIECE) / CACHE_LINE) {
+        for line in 1..MAX_LINES.min((usual + 2 * CACHE_LINE - PIECE) / CACHE_LINE) {
             let within = |place: usize| {
                 (starts[place] as usize + line * CACHE_LINE)
                     .min(starts[place + 1] as usize + PIECE / 2)

@@ -20,11 +20,11 @@ use crate::batch::output::Output;
 use crate::rod;
 use crate::text::kernel::{BATCH, Run};
 use crate::text::{MARGIN, TextWindow};
-use crate::vector::{InstructionSet, Lanes, MOST_LANES};
+use crate::vector::{InstructionSet, Lanes, MAX_LANES};
 
 /// A *stride* is the four vectors of digits that are counted together. With the widest vectors the
 /// problem's numbers all fit in one stride, so their lengths cause no branch.
-const LONGEST_STRIDE: usize = 4 * MOST_LANES;
+const LONGEST_STRIDE: usize = 4 * MAX_LANES;
 
 /// Each lane sums four digits, which have at most 20 rods along them. That takes five bits, and
 /// leaves those above for the rods across.

@@ -13,7 +13,7 @@ use super::row_finder::{KeyList, NO_ROW, RowFinder};
 use super::{Error, check_lengths};
 use crate::batch::TableError;
 use crate::batch::index::{TextArena, prefetch_each};
-use crate::batch::parallel::{share_out, threads_for};
+use crate::batch::parallel::{for_each_parallel, threads_for};
 use crate::text::kernel::BATCH;
 use crate::vector::{InstructionSet, Native, with_vectors};
 
@@ -173,7 +173,7 @@ impl<'v, Kind, Value: Sync> Lookup<'v, Kind, Value> {
             1 => work(keys, answers),
             threads => {
                 let jobs = keys.chunks(KEYS_PER_JOB).zip(answers.chunks_mut(KEYS_PER_JOB));
-                share_out(threads, jobs, |(keys, answers)| work(keys, answers));
+                for_each_parallel(threads, jobs, |(keys, answers)| work(keys, answers));
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::key::{Key, WidenedKey, rank};
 use crate::batch::TableError;
 use crate::batch::append::PaddedText;
 use crate::batch::index::overlaps::Duplicates;
-use crate::batch::index::{BuildError, Index, IndexBuilder, MOST_ENTRIES, TextArena};
+use crate::batch::index::{BuildError, Index, IndexBuilder, MAX_ENTRIES, TextArena};
 use crate::batch::parallel::threads_for;
 use crate::text::kernel::BATCH;
 use crate::text::key::of_ipv6;
@@ -72,7 +72,7 @@ impl KeyList {
 
     /// Adds a row that no key finds.
     pub fn skip(&mut self) -> Result<(), TableError> {
-        if self.rows() as usize >= MOST_ENTRIES {
+        if self.rows() as usize >= MAX_ENTRIES {
             return Err(self.refusal(BuildError::TooMany));
         }
         self.skipped.push(self.rows());

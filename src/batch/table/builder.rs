@@ -10,15 +10,13 @@ use std::ops::RangeInclusive;
 use super::Table;
 use super::entries::EntryCells;
 use crate::batch::cells::push_cell;
+use crate::batch::index::{BuildError, Index, IndexBuilder, MAX_BYTES, MAX_ENTRY_BYTES, TextArena};
 #[cfg(feature = "cli")]
-use crate::batch::index::{Beyond, GridIndex};
-use crate::batch::index::{
-    BuildError, Index, IndexBuilder, MOST_BYTES, MOST_ENTRY_BYTES, TextArena,
-};
+use crate::batch::index::{GridIndex, OutOfBounds};
 use crate::text::key::Radix;
 
 /// A table that is being filled.
-pub(crate) struct Builder {
+pub(crate) struct JoinTableBuilder {
     pub key_heading: Option<String>,
     pub headings: Vec<String>,
     /// What is to go between the cells of an answer that joins no row.
@@ -32,7 +30,7 @@ pub(crate) struct Builder {
     open_cells: usize,
 }
 
-impl Builder {
+impl JoinTableBuilder {
     pub fn new(headings: Vec<String>) -> Self {
         Self {
             key_heading: None,
@@ -66,7 +64,7 @@ impl Builder {
 
     /// Adds one cell. An entry ends when it has one for each heading.
     pub fn push_cell(&mut self, cell: &[u8]) -> Result<(), BuildError> {
-        if self.texts.open_length() + cell.len() > MOST_ENTRY_BYTES {
+        if self.texts.open_length() + cell.len() > MAX_ENTRY_BYTES {
             return Err(BuildError::EntryTooLong);
         }
         push_cell(cell, b',', &mut self.texts.bytes);
@@ -77,13 +75,13 @@ impl Builder {
         } else {
             self.texts.bytes.push(b",");
         }
-        if self.texts.bytes.len() > MOST_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
+        if self.texts.bytes.len() > MAX_BYTES { Err(BuildError::TooLong) } else { Ok(()) }
     }
 
     /// Makes a table of entries that were given no keys, and that fill these axes in row-major
     /// order.
     #[cfg(feature = "cli")]
-    pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: Beyond) -> Table {
+    pub fn finish_grid(self, indices: Vec<RangeInclusive<i128>>, beyond: OutOfBounds) -> Table {
         self.finish(Index::Grid(GridIndex { indices, beyond }))
     }
 

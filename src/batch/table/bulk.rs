@@ -1,5 +1,5 @@
-//! The fast ways to fill a [`Builder`]: with a kernel's whole run, or with all that another thread
-//! has gathered.
+//! The fast ways to fill a [`JoinTableBuilder`]: with a kernel's whole run, or with all that
+//! another thread has gathered.
 //!
 //! A large table is mostly a CSV whose values are neighbouring columns. A row's values are then
 //! spelled already as the builder stores them, and one copy takes them all. Only other rows are
@@ -7,25 +7,25 @@
 
 use std::ops::Range;
 
-use super::builder::Builder;
+use super::builder::JoinTableBuilder;
 use crate::batch::append::PIECE;
 use crate::batch::cells::needs_quotes;
-use crate::batch::index::{MOST_BYTES, MOST_ENTRIES, MOST_ENTRY_BYTES, TextArena, text_key};
+use crate::batch::index::{MAX_BYTES, MAX_ENTRIES, MAX_ENTRY_BYTES, TextArena, text_key};
 use crate::text::kernel::Run;
 use crate::vector::{InstructionSet, Native};
 
 /// A text of up to this many bytes is moved by one wild copy, which overshoots its end.
 const COPIED: usize = 64;
 
-impl Builder {
+impl JoinTableBuilder {
     /// Whether the cells in `bytes` of text are sure to pass no limit. Quotes can at most triple
     /// their length.
     pub fn has_room_for(&self, bytes: usize) -> bool {
-        3 * bytes <= MOST_ENTRY_BYTES.min(MOST_BYTES.saturating_sub(self.texts.bytes.len()))
+        3 * bytes <= MAX_ENTRY_BYTES.min(MAX_BYTES.saturating_sub(self.texts.bytes.len()))
     }
 
     /// Adds an entry for each of the run's first `rows` rows, with the cells in these of its
-    /// columns of text. [`Builder::has_room_for`] must hold for the run's text.
+    /// columns of text. [`JoinTableBuilder::has_room_for`] must hold for the run's text.
     ///
     /// A cell's own quotes are doubled already, so it is copied as it is, with or without those
     /// around it.
@@ -91,8 +91,8 @@ impl Builder {
     /// Adds all the other's entries. Returns false, and adds none, if that would pass a limit or
     /// the keys differ in width. The caller then adds them one by one.
     pub fn append(&mut self, other: &Self) -> bool {
-        let has_room: bool = self.entries() + other.entries() <= MOST_ENTRIES
-            && self.texts.bytes.len() + other.texts.bytes.len() <= MOST_BYTES;
+        let has_room: bool = self.entries() + other.entries() <= MAX_ENTRIES
+            && self.texts.bytes.len() + other.texts.bytes.len() <= MAX_BYTES;
         if !has_room || !self.keys.append(&other.keys) {
             return false;
         }

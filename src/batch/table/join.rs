@@ -10,12 +10,12 @@ use crate::batch::append::{PaddedText, merge, merge_only, push_lines};
 use crate::batch::cells::push_cells;
 use crate::batch::index::{TextArena, absent_mask};
 use crate::batch::output::Output;
-use crate::batch::printer::{Only, Style};
+use crate::batch::printer::{RowFilter, Style};
 use crate::batch::query_format::Query;
 use crate::text::kernel::{BATCH, Run};
 
 /// A run is cut short once its answers pass this many bytes, which bounds the memory.
-const MOST_BYTES: usize = 1 << 18;
+const MAX_BYTES: usize = 1 << 18;
 
 /// A shared table, with one thread's memory for probing it.
 pub(crate) struct Joiner<'a> {
@@ -69,7 +69,7 @@ impl<'a> Joiner<'a> {
         let entries: &mut [u32] = &mut [0; BATCH][..run.len()];
         self.table.index.find_run(run, &mut self.joined_keys, entries);
 
-        let only: Option<Only> = self.style.only;
+        let only: Option<RowFilter> = self.style.only;
         self.table.entries.spelled(self.spelling(separator)).prefetch(entries.iter().copied());
         let answers: AnswerTexts<'_> = self.answers(separator);
         let bytes: usize = answers.fit(entries, run);
@@ -154,12 +154,12 @@ impl<'a> AnswerTexts<'a> {
     /// that are left.
     #[inline(always)]
     fn fit(&self, entries: &[u32], run: &mut Run<'_>) -> usize {
-        if self.longest * entries.len() <= MOST_BYTES {
+        if self.longest * entries.len() <= MAX_BYTES {
             return self.longest * entries.len();
         }
         let mut bytes: usize = 0;
         let fits = |&&entry: &&u32| {
-            let has_room: bool = bytes <= MOST_BYTES;
+            let has_room: bool = bytes <= MAX_BYTES;
             bytes += usize::from(has_room) * self.of(entry).length;
             has_room
         };

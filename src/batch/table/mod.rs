@@ -20,12 +20,12 @@ mod join;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-pub(crate) use builder::Builder;
+pub(crate) use builder::JoinTableBuilder;
 pub(super) use join::Joiner;
 
 use entries::EntryCells;
 
-use super::index::{Beyond, BuildError, GridIndex, Index, text_key};
+use super::index::{BuildError, GridIndex, Index, OutOfBounds, text_key};
 use crate::text::key::Radix;
 
 /// Keys, or ranges of keys, each with cells of text.
@@ -106,9 +106,10 @@ impl Table {
         key_heading: &str,
         headings: &[&str],
         entries: impl IntoIterator<Item = (Keys, Cells)>,
-        push_keys: impl Fn(&mut Builder, Keys) -> Result<(), BuildError>,
+        push_keys: impl Fn(&mut JoinTableBuilder, Keys) -> Result<(), BuildError>,
     ) -> Result<Self, TableError> {
-        let mut builder = Builder::new(headings.iter().map(|&name| name.to_owned()).collect());
+        let mut builder =
+            JoinTableBuilder::new(headings.iter().map(|&name| name.to_owned()).collect());
         builder.key_heading = Some(key_heading.to_owned());
         for (entry, (keys, cells)) in entries.into_iter().enumerate() {
             let pushed = push_keys(&mut builder, keys).and_then(|()| builder.push_cells(cells));
@@ -137,7 +138,7 @@ impl Table {
         !self.has_default
             && !matches!(
                 self.index,
-                Index::Grid(GridIndex { beyond: Beyond::NearerEnd | Beyond::Wrapped, .. })
+                Index::Grid(GridIndex { beyond: OutOfBounds::Clamped | OutOfBounds::Wrapped, .. })
             )
     }
 

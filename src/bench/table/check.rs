@@ -4,14 +4,14 @@
 //! each of the probes, and the first difference is reported with its call.
 
 use dabiao_codegen::Accuracy;
-use dabiao_codegen::builder::{Builder, Column, Numbers, Scalar};
+use dabiao_codegen::builder::{Builder, Column, ColumnNumbers, Scalar};
 
 use super::HARNESS_TIMEOUT;
 use super::probes::Probes;
 use crate::sources::Error;
-use crate::sources::compiled::evaluate::{self, Answers};
+use crate::sources::compiled::evaluate::{self, FunctionResults};
 use crate::sources::compiled::harness::Harness;
-use crate::sources::literals::Number;
+use crate::sources::literals::SourceNumber;
 
 /// Runs the function at the probes, and returns at how many it agrees.
 pub(super) fn check(
@@ -20,8 +20,11 @@ pub(super) fn check(
     points: &Probes<'_>,
     accuracy: Option<Accuracy>,
 ) -> Result<usize, Error> {
-    let answers =
-        Answers::at(|| points.to_check().map(|(point, _)| point), harness, HARNESS_TIMEOUT)?;
+    let answers = FunctionResults::at(
+        || points.to_check().map(|(point, _)| point),
+        harness,
+        HARNESS_TIMEOUT,
+    )?;
     agree(given, points, &answers, accuracy)?;
     let count: usize = answers.count();
     answers.failure.map_or(Ok(count), Err)
@@ -31,7 +34,7 @@ pub(super) fn check(
 fn agree(
     given: &Builder,
     points: &Probes<'_>,
-    answers: &Answers,
+    answers: &FunctionResults,
     accuracy: Option<Accuracy>,
 ) -> Result<(), String> {
     let numbered: Option<Column> = with_label_numbers(given);
@@ -40,7 +43,7 @@ fn agree(
         let value: f64 = field.real(place);
         let bound: f64 =
             accuracy.map_or(0.0, |allowed| allowed.bound.max(allowed.relative_bound * value.abs()));
-        let answer: Number = answers.number(at);
+        let answer: SourceNumber = answers.number(at);
         let far_apart: Option<[String; 2]> = match given.has_float_curve {
             true => floats(converted(&answer).1, value, bound),
             false => difference(field, place, &answer, bound),
@@ -48,7 +51,7 @@ fn agree(
         let Some([found, wanted]) = far_apart else { continue };
         let call: String = evaluate::call(&point[..points.dimensions()], points.are_floats());
         let mut message = format!("{call} is {found}, but the value is {wanted}");
-        if let (Some(Scalar::Label), Numbers::Whole(places)) =
+        if let (Some(Scalar::Label), ColumnNumbers::Whole(places)) =
             (field.scalar, &given.columns[0].numbers)
         {
             let label: &str = &given.labels[places[place] as usize];
@@ -68,32 +71,38 @@ fn agree(
 
 /// The first column as its lookup gives it, if that is labels with numbers of their own.
 fn with_label_numbers(given: &Builder) -> Option<Column> {
-    let Column { scalar: scalar @ Some(Scalar::Label), numbers: Numbers::Whole(places), .. } =
-        &given.columns[0]
+    let Column {
+        scalar: scalar @ Some(Scalar::Label), numbers: ColumnNumbers::Whole(places), ..
+    } = &given.columns[0]
     else {
         return None;
     };
     let number =
         |&place: &i128| given.label_numbers.get(place as usize).map(|&number| number.into());
-    let numbers = Numbers::Whole(places.iter().map(number).collect::<Option<_>>()?);
+    let numbers = ColumnNumbers::Whole(places.iter().map(number).collect::<Option<_>>()?);
     Some(Column { scalar: *scalar, numbers, ..Column::default() })
 }
 
 /// What was found and what was wanted, if they are too far apart.
-fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Option<[String; 2]> {
+fn difference(
+    field: &Column,
+    place: usize,
+    answer: &SourceNumber,
+    bound: f64,
+) -> Option<[String; 2]> {
     let (bits, float): (u64, f64) = converted(answer);
     // An `int64_t` holds the upper half of a `uint64_t` as negative numbers.
     let found = |is_large: bool| if is_large { i128::from(bits) } else { i128::from(bits as i64) };
     match (&field.numbers, field.scalar) {
-        (Numbers::Whole(_), Some(Scalar::Float(32))) => {
+        (ColumnNumbers::Whole(_), Some(Scalar::Float(32))) => {
             floats((float as f32).into(), field.real(place), 0.0)
         }
-        (Numbers::Whole(_), Some(Scalar::Float(_))) => floats(float, field.real(place), 0.0),
-        (Numbers::Whole(all), _) => {
+        (ColumnNumbers::Whole(_), Some(Scalar::Float(_))) => floats(float, field.real(place), 0.0),
+        (ColumnNumbers::Whole(all), _) => {
             let (found, wanted) = (found(all[place] >= 1 << 62), all[place]);
             (found.abs_diff(wanted) > bound as u128).then(|| [found, wanted].map(|n| n.to_string()))
         }
-        (Numbers::Real(all), _) => {
+        (ColumnNumbers::Real(all), _) => {
             let (found, wanted) = (found(all[place] >= (1_u64 << 62) as f64), all[place]);
             ((found as f64 - wanted).abs() > bound).then(|| [found.to_string(), wanted.to_string()])
         }
@@ -101,9 +110,9 @@ fn difference(field: &Column, place: usize, answer: &Number, bound: f64) -> Opti
 }
 
 /// An answer as C would convert it: the bits of a 64-bit integer, and a double.
-fn converted(answer: &Number) -> (u64, f64) {
+fn converted(answer: &SourceNumber) -> (u64, f64) {
     match *answer {
-        Number::Held(float) => (float as i128 as u64, float),
+        SourceNumber::Float(float) => (float as i128 as u64, float),
         _ => answer.whole().map_or((0, 0.0), |whole| (whole as u64, whole as f64)),
     }
 }

@@ -23,8 +23,8 @@ use super::rounds::COLD_ROUNDS;
 use super::statistics::Estimate;
 use super::timing::Timing;
 use crate::sources::Error;
-use crate::sources::compiled::function::Function;
-use crate::sources::compiled::harness::{Harness, Outcome};
+use crate::sources::compiled::function::UserFunction;
+use crate::sources::compiled::harness::{Harness, HarnessRun};
 use crate::sources::compiled::{CompiledLanguage, Compiler};
 
 /// How long the harness may go without a result.
@@ -38,9 +38,9 @@ pub(crate) enum Opponent<'a> {
     /// No function, so there is only the compiler to choose.
     Nobody(Compiler),
     /// A function that is first checked against the table. The table must have one field.
-    Other(Function<'a>),
+    Other(UserFunction<'a>),
     /// The function that the table was made from.
-    Source(Function<'a>),
+    Source(UserFunction<'a>),
 }
 
 /// The timings of a table's layouts, and of the function if there is one.
@@ -68,7 +68,7 @@ pub(crate) fn compare(
     layouts: &TimedLayouts,
 ) -> Result<TableComparison, Error> {
     let points = Probes::new(given);
-    let (mut harness, rival): (Harness, Option<&Function<'_>>) = match opponent {
+    let (mut harness, rival): (Harness, Option<&UserFunction<'_>>) = match opponent {
         Opponent::Nobody(compiler) => {
             (Harness::new(compiler.clone(), CompiledLanguage::C, points.dimensions())?, None)
         }
@@ -123,7 +123,7 @@ fn time(
     contenders: usize,
 ) -> Result<Vec<[Estimate; 3]>, Error> {
     harness.link(&c_source::driver())?;
-    let run: Outcome = harness.run("time", points.to_time().into_iter(), 2 * HARNESS_TIMEOUT)?;
+    let run: HarnessRun = harness.run("time", points.to_time().into_iter(), 2 * HARNESS_TIMEOUT)?;
     let mut rounds: Vec<[Vec<f64>; 3]> = vec![Default::default(); contenders];
     let mut record = |line: &str| {
         let mut words = line.split(' ');
@@ -133,7 +133,7 @@ fn time(
     };
     let is_sound: bool =
         String::from_utf8_lossy(&run.results).lines().all(|line| record(line).is_some());
-    match run.mishap(is_sound && rounds.iter().all(|[.., cold]| cold.len() == COLD_ROUNDS)) {
+    match run.failure(is_sound && rounds.iter().all(|[.., cold]| cold.len() == COLD_ROUNDS)) {
         Some(mishap) => Err(Error {
             quoted: run.first_lines(),
             ..Error::new(format!("the timed code {mishap}"))

@@ -7,11 +7,13 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::MAX_ENTRIES;
-use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, length};
+use dabiao_codegen::builder::{
+    Builder, Column, ColumnNumbers, Formula, FormulaDomain, Points, length,
+};
 
 use crate::bench::workload::RANDOM_QUERIES;
-use crate::sources::compiled::harness::Point;
-use crate::sources::compiled::tabulate::in_grid;
+use crate::sources::compiled::harness::GridPoint;
+use crate::sources::compiled::tabulate::grid_point;
 
 /// Each range of keys is checked at its two ends at least.
 const MIN_POINTS_PER_RANGE: u128 = 2;
@@ -55,7 +57,7 @@ impl<'a> Probes<'a> {
             given,
             rows,
             arguments,
-            values: Column { numbers: Numbers::Real(values), ..Column::default() },
+            values: Column { numbers: ColumnNumbers::Real(values), ..Column::default() },
         }
     }
 
@@ -63,7 +65,7 @@ impl<'a> Probes<'a> {
     pub fn are_floats(&self) -> bool {
         matches!(
             self.given.points,
-            Points::Formula(Formula { arguments: Arguments::Floats(_), .. })
+            Points::Formula(Formula { arguments: FormulaDomain::Floats(_), .. })
         )
     }
 
@@ -98,13 +100,13 @@ impl<'a> Probes<'a> {
 
     /// The points to check, each with the place of its value. Those that do not matter are left
     /// out.
-    pub fn to_check(&self) -> impl Iterator<Item = (Point, usize)> + Send {
+    pub fn to_check(&self) -> impl Iterator<Item = (GridPoint, usize)> + Send {
         let domain: &[RangeInclusive<i128>] = match &self.given.points {
             Points::Grid(domain) => domain,
             _ => &[],
         };
         let entries: u128 = if domain.is_empty() { 0 } else { domain.iter().map(length).product() };
-        let of_grid = (0..entries as usize).map(|place| (in_grid(domain, place), place));
+        let of_grid = (0..entries as usize).map(|place| (grid_point(domain, place), place));
         let most: u128 = match self.is_enumerable() {
             true => u128::MAX,
             false => MIN_POINTS_PER_RANGE.max((SAMPLE_SIZE / self.rows.len().max(1)) as u128),
@@ -120,7 +122,7 @@ impl<'a> Probes<'a> {
 
     /// Seeded points to time. Every point of a grid is as likely as another, and so is every row of
     /// keys.
-    pub fn to_time(&self) -> Vec<Point> {
+    pub fn to_time(&self) -> Vec<GridPoint> {
         let mut random = fastrand::Rng::with_seed(1);
         let count: usize = match &self.given.points {
             Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
@@ -132,7 +134,7 @@ impl<'a> Probes<'a> {
         let point = |_| {
             let choice: usize = random.choice(&choices).copied().unwrap_or(0);
             match &self.given.points {
-                Points::Grid(domain) => in_grid(domain, choice),
+                Points::Grid(domain) => grid_point(domain, choice),
                 Points::Formula(_) => [self.arguments[choice], 0, 0, 0],
                 _ => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
             }

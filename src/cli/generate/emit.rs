@@ -17,7 +17,7 @@ use crate::cli::progress::Progress;
 use crate::game::MAX_ENERGY;
 use crate::options::Setting;
 use crate::sources::Spec;
-use crate::sources::packing::{self, Printer};
+use crate::sources::packing::{self, FilePrinter};
 use crate::sources::spec::Language;
 
 #[derive(Args)]
@@ -75,8 +75,11 @@ pub(super) fn run(arguments: EmitArguments) -> Result<(), Failure> {
     let own = [("MAX", max), ("DECIMALS", decimals)]
         .into_iter()
         .filter_map(|(name, value)| Some(Setting::named(name).of(value?)));
-    let printer =
-        Printer::new(&spec, packing::Subject::Problem(command_word(problem), own.collect()), None)?;
+    let printer = FilePrinter::new(
+        &spec,
+        packing::FileSubject::Problem(command_word(problem), own.collect()),
+        None,
+    )?;
     let lookup = || generate(problem, spec.name, max, decimals, spec.target.unwrap_or_default());
     export.write(&printer, || Ok(printer.text(lookup()?)), |_| None)
 }

@@ -17,7 +17,7 @@ use crate::cli::streams::print;
 use crate::game::Probability;
 
 /// A matrix with more columns is wider than a terminal.
-const MOST_COLUMNS: usize = 8;
+const MAX_COLUMNS: usize = 8;
 
 #[derive(Subcommand)]
 pub(super) enum ExplainCommand {
@@ -75,7 +75,7 @@ fn game(state: State, as_nfg: bool) -> Result<String, Failure> {
          The attacker's worst column and the defender's worst row, in integers rounded\n\
          outwards, prove that the value lies in\n{}.\nTo six decimals it is {chance}.\n",
         match round.by_larger_move() {
-            Some(payoffs) if round.size().1 > MOST_COLUMNS => by_larger_amount(state, payoffs),
+            Some(payoffs) if round.size().1 > MAX_COLUMNS => by_larger_amount(state, payoffs),
             _ => matrix(&round),
         },
         strategy_bars("attacker", played(&solution.row_strategy)),

@@ -13,8 +13,8 @@ use clap::Args;
 use crate::cli::Failure;
 use crate::cli::streams::{self, NamedOutput};
 use crate::files;
-use crate::sources::packing::fingerprint::{Standing, Stored};
-use crate::sources::packing::{Printer, language_of};
+use crate::sources::packing::fingerprint::{Freshness, StoredFile};
+use crate::sources::packing::{FilePrinter, language_of};
 use crate::sources::spec::Language;
 
 #[derive(Args)]
@@ -42,8 +42,8 @@ impl Export {
     }
 
     /// What the file at `-o` records of its making, if it is to be checked and can be read.
-    pub fn stored(&self) -> Result<Option<Stored>, Failure> {
-        Ok(self.file_to_check()?.and_then(Stored::at))
+    pub fn stored(&self) -> Result<Option<StoredFile>, Failure> {
+        Ok(self.file_to_check()?.and_then(StoredFile::at))
     }
 
     /// Writes or checks a CSV. That has no place for a fingerprint, so its check compares the text.
@@ -52,7 +52,7 @@ impl Export {
             Some(path) => check(path, |stored| {
                 // Git on Windows may have changed the line ends.
                 let is_same: bool = String::from_utf8_lossy(stored).lines().eq(text()?.lines());
-                Ok(if is_same { Standing::Current } else { Standing::Stale })
+                Ok(if is_same { Freshness::Current } else { Freshness::Stale })
             }),
             None => NamedOutput::open(self.file())?.write(text()?.as_bytes()),
         }
@@ -65,14 +65,14 @@ impl Export {
     /// error if the code has taken standard output.
     pub fn write(
         &self,
-        printer: &Printer,
+        printer: &FilePrinter,
         text: impl FnOnce() -> Result<String, Failure>,
         report: impl FnOnce(Option<usize>) -> Option<String>,
     ) -> Result<(), Failure> {
         let mut size: Option<usize> = None;
         let (result, is_standard_output_free) = match self.file_to_check()? {
             Some(path) => {
-                (check(path, |stored| Ok(printer.standing_of(&Stored::read(stored)))), true)
+                (check(path, |stored| Ok(printer.freshness_of(&StoredFile::read(stored)))), true)
             }
             None => {
                 let destination = NamedOutput::open(self.file())?;
@@ -102,15 +102,15 @@ impl Export {
 /// Fails unless `standing` finds the file's bytes to be current.
 fn check(
     path: &Path,
-    standing: impl FnOnce(&[u8]) -> Result<Standing, Failure>,
+    standing: impl FnOnce(&[u8]) -> Result<Freshness, Failure>,
 ) -> Result<(), Failure> {
     let name = path.display();
     let stored =
         fs::read(path).map_err(|error| Failure::Run(format!("cannot check {name}: {error}")))?;
     let reason = match standing(&stored)? {
-        Standing::Current => return Ok(()),
-        Standing::Stale => "is stale: it was made from other values or options",
-        Standing::Edited => "is stale: it has been edited, or has no fingerprint",
+        Freshness::Current => return Ok(()),
+        Freshness::Stale => "is stale: it was made from other values or options",
+        Freshness::Edited => "is stale: it has been edited, or has no fingerprint",
     };
     Err(Failure::Run(format!("{name} {reason}; run the same command again without --check")))
 }

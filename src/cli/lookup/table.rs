@@ -11,14 +11,14 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::batch::Table;
-use crate::batch::printer::Only;
-use crate::batch::source::Source;
+use crate::batch::printer::RowFilter;
+use crate::batch::source::AnswerSource;
 use crate::cli::Failure;
 use crate::cli::arguments::{OptionSelection, ParsedOptions};
 use crate::cli::help::ShortHelp;
 use crate::cli::queries::{JoinStyle, QueryArguments};
 use crate::cli::terminal::Terminal;
-use crate::options::{OptionDeclaration, Options, Word};
+use crate::options::{OptionDeclaration, OptionSet, OptionWord};
 use crate::sources::spec::PackStage;
 use crate::sources::{self, Spec, join};
 use crate::text::Hints;
@@ -68,8 +68,8 @@ pub(super) struct LookupArguments {
     bands: bool,
 
     /// Write only these rows
-    #[arg(long, value_name = "ROWS", value_parser = choice::<Only>(), help_heading = JOIN)]
-    only: Option<Only>,
+    #[arg(long, value_name = "ROWS", value_parser = choice::<RowFilter>(), help_heading = JOIN)]
+    only: Option<RowFilter>,
 
     /// Put this text before the name of each column that is added
     #[arg(long, value_name = "TEXT", help_heading = JOIN)]
@@ -118,7 +118,7 @@ fn table_prefix(name: &str) -> &'static str {
 }
 
 /// clap's parser for a value that is one of a fixed list.
-fn choice<T: Word + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
+fn choice<T: OptionWord + Clone + Send + Sync + 'static>() -> impl TypedValueParser<Value = T> {
     let all = T::CHOICES.iter().map(|&(word, meaning)| PossibleValue::new(word).help(meaning));
     PossibleValuesParser::new(all).try_map(|word| T::parse(&word))
 }
@@ -148,8 +148,11 @@ pub(super) fn run(arguments: LookupArguments) -> Result<(), Failure> {
     };
 
     let opening = || queries.opening();
-    let partner =
-        join::Queries { columns: queries.columns(), hints: queries.hints(), opening: &opening };
+    let partner = join::QueryPreview {
+        columns: queries.columns(),
+        hints: queries.hints(),
+        opening: &opening,
+    };
     let table: Table =
         join::read(&spec, &partner, &terminal).map_err(|error| terminal.failure(error))?;
     // This ends the table's notes, before those on the queries begin.
@@ -157,5 +160,5 @@ pub(super) fn run(arguments: LookupArguments) -> Result<(), Failure> {
     if !on.is_empty() && table.text_columns().is_some() {
         queries.expect_header();
     }
-    queries.answer_from(Source::Table(&table))
+    queries.answer_from(AnswerSource::Table(&table))
 }

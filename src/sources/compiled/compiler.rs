@@ -16,10 +16,10 @@ use crate::sources::Spec;
 
 /// The most lines that an error quotes. The rest of a compiler's complaints mostly follow from
 /// these.
-const MOST_LINES: usize = 20;
+const MAX_LINES: usize = 20;
 const LONGEST_LINE: usize = 300;
 /// A compiler that prints more bytes than this is stopped.
-const MOST_PRINTED: u64 = 16 << 20;
+const MAX_PRINTED: u64 = 16 << 20;
 
 /// A compiler's command. It displays as its words.
 #[derive(Clone)]
@@ -97,14 +97,14 @@ impl Compiler {
     ) -> Result<(), Error> {
         let (program, timeout): (&str, Duration) = (&self.words[0], self.timeout);
         let limits =
-            Limits { timeout, results: None, most_printed: MOST_PRINTED, has_children: true };
+            Limits { timeout, results: None, most_printed: MAX_PRINTED, has_children: true };
         let Exit { status, printed } =
             process::run(command, scratch, &limits, |mut pipe| pipe.write_all(input))
                 .map_err(|error| format!("cannot run the compiler `{program}`: {error}"))?;
         let seconds: u64 = timeout.as_secs();
         let message: Message = match status {
             Some(status) if status.success() => return Ok(()),
-            None if printed.len() as u64 <= MOST_PRINTED => message!(
+            None if printed.len() as u64 <= MAX_PRINTED => message!(
                 "`{program}` has not ended after {seconds} s, so it was stopped; {} allows more",
                 Spec::TIMEOUT
             ),
@@ -112,7 +112,7 @@ impl Compiler {
         };
         let shortened = |line: &str| line.chars().take(LONGEST_LINE).collect();
         Err(Error {
-            quoted: printed.lines().take(MOST_LINES).map(shortened).collect(),
+            quoted: printed.lines().take(MAX_LINES).map(shortened).collect(),
             ..Error::new(message)
         })
     }

@@ -11,8 +11,8 @@ use std::time::Duration;
 use dabiao_codegen::builder::Scalar;
 
 use super::Error;
-use super::harness::{Harness, Outcome, Point};
-use crate::sources::literals::Number;
+use super::harness::{GridPoint, Harness, HarnessRun};
+use crate::sources::literals::SourceNumber;
 
 const WORD: usize = size_of::<u64>();
 
@@ -38,32 +38,32 @@ const KINDS: [ResultKind; 5] = [
 ];
 
 /// The answers at the first points, which are all of them unless there is a `failure`.
-pub(crate) struct Answers {
+pub(crate) struct FunctionResults {
     kind: ResultKind,
     /// The bits of each answer. A float of either width has those of a double.
     words: Vec<u64>,
     pub failure: Option<Error>,
 }
 
-impl Answers {
+impl FunctionResults {
     /// Runs the harness's last contender, which may take `timeout` for each answer. `points` must
     /// give the same points each time it is called.
-    pub fn at<Points: Iterator<Item = Point> + Send>(
+    pub fn at<Points: Iterator<Item = GridPoint> + Send>(
         points: impl Fn() -> Points,
         harness: &Harness,
         timeout: Duration,
     ) -> Result<Self, Error> {
         harness.link(concat!(include_str!("undefined.c"), include_str!("evaluate.c")))?;
-        let run: Outcome = harness.run("quickly", points(), timeout)?;
+        let run: HarnessRun = harness.run("quickly", points(), timeout)?;
         let kind: Option<&ResultKind> =
             words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
         let mut failure: Option<Error> = None;
-        if let Some(mishap) = run.mishap(kind.is_some() && all.len() == points().count()) {
-            let mut culprit: Option<Point> = None;
+        if let Some(mishap) = run.failure(kind.is_some() && all.len() == points().count()) {
+            let mut culprit: Option<GridPoint> = None;
             if kind.is_some() && run.has_culprit() {
                 // The last results may have been lost in a buffer.
-                let again: Outcome = harness.run(
+                let again: HarnessRun = harness.run(
                     "singly",
                     points().skip(all.len()),
                     timeout / RERUN_TIMEOUT_DIVISOR,
@@ -100,19 +100,19 @@ impl Answers {
     }
 
     /// The answer at the point with this index.
-    pub fn number(&self, at: usize) -> Number {
+    pub fn number(&self, at: usize) -> SourceNumber {
         let word: u64 = self.words[at];
         match self.kind {
-            ResultKind::Unsigned => Number::Whole(word.into()),
-            ResultKind::Signed => Number::Whole((word as i64).into()),
-            ResultKind::Truth => Number::Truth(word != 0),
-            ResultKind::Single | ResultKind::Double => Number::Held(f64::from_bits(word)),
+            ResultKind::Unsigned => SourceNumber::Whole(word.into()),
+            ResultKind::Signed => SourceNumber::Whole((word as i64).into()),
+            ResultKind::Truth => SourceNumber::Truth(word != 0),
+            ResultKind::Single | ResultKind::Double => SourceNumber::Float(f64::from_bits(word)),
         }
     }
 }
 
 /// A run's output, as words of 64 bits.
-fn words(run: &Outcome) -> impl Iterator<Item = u64> {
+fn words(run: &HarnessRun) -> impl Iterator<Item = u64> {
     let word = |bytes: &[u8]| u64::from_ne_bytes(bytes.try_into().unwrap_or_default());
     run.results.chunks_exact(WORD).map(word)
 }

@@ -23,13 +23,13 @@ use super::{CompiledLanguage, Compiler, Error};
 
 const SHARED: &str = include_str!("contender.h");
 /// A program that prints more bytes than this is stopped.
-const MOST_PRINTED: u64 = 1 << 16;
+const MAX_PRINTED: u64 = 1 << 16;
 
 /// The exit status by which undefined.c says that the last line printed is its own.
 const UNDEFINED_STATUS: i32 = 86;
 
 /// Arguments, with zeros for the dimensions that the table lacks.
-pub(crate) type Point = [i128; 4];
+pub(crate) type GridPoint = [i128; 4];
 
 /// The contenders that have been compiled so far, and how to link them.
 pub(crate) struct Harness {
@@ -47,7 +47,7 @@ pub(crate) struct Harness {
 }
 
 /// How a run of the program has ended, and what it wrote.
-pub(crate) struct Outcome {
+pub(crate) struct HarnessRun {
     ended: Exit,
     /// The raw bytes that the driver wrote.
     pub results: Vec<u8>,
@@ -149,22 +149,23 @@ impl Harness {
     pub fn run(
         &self,
         verb: &str,
-        points: impl Iterator<Item = Point> + Send,
+        points: impl Iterator<Item = GridPoint> + Send,
         timeout: Duration,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<HarnessRun, Error> {
         let results: PathBuf = self.scratch.write("results", "")?;
         let mut command = Command::new(self.program());
         command.arg(verb).arg(&results);
         let dimensions: usize = self.dimensions;
         let feed = move |input| {
             let mut input = BufWriter::new(input);
-            let mut arguments = points.flat_map(|point: Point| point.into_iter().take(dimensions));
+            let mut arguments =
+                points.flat_map(|point: GridPoint| point.into_iter().take(dimensions));
             arguments.try_for_each(|one| input.write_all(&(one as i64).to_ne_bytes()))
         };
         let limits = Limits {
             timeout,
             results: Some(results.clone()),
-            most_printed: MOST_PRINTED,
+            most_printed: MAX_PRINTED,
             has_children: false,
         };
         let ended: Exit = process::run(command, &self.scratch, &limits, feed).map_err(|error| {
@@ -172,14 +173,14 @@ impl Harness {
                 "cannot run what the compiler has built, which has to be for this computer: {error}"
             )
         })?;
-        Ok(Outcome { ended, results: fs::read(results)? })
+        Ok(HarnessRun { ended, results: fs::read(results)? })
     }
 }
 
-impl Outcome {
+impl HarnessRun {
     /// What went wrong, if anything did, as words to follow the name of the code at fault.
     /// `is_complete` tells whether all the results are there.
-    pub fn mishap(&self, is_complete: bool) -> Option<String> {
+    pub fn failure(&self, is_complete: bool) -> Option<String> {
         Some(match self.ended.status {
             _ if self.is_undefined() => self.ended.printed.lines().last()?.to_owned(),
             Some(status) if status.code().is_none_or(|code| code < 0) => {

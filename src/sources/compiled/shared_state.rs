@@ -35,7 +35,7 @@ const LIBRARY_STATE: [(&str, &str); 4] =
     [("srand", "rand"), ("srandom", "random"), ("srand48", "rand48"), ("fesetround", "")];
 
 /// How much `main` and `compute` have in common.
-pub(super) enum Sharing {
+pub(super) enum SharedState {
     Nothing,
     /// `main` reaches this variable only through functions that `compute` calls too.
     Indirect(String),
@@ -61,7 +61,7 @@ struct SymbolNode<'a> {
 struct ReferenceGraph<'a>(BTreeMap<SectionAddress, SymbolNode<'a>>);
 
 /// Finds what both reach. `object` has a contender and the user's file, with nothing inlined.
-pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing> {
+pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<SharedState> {
     let graph = ReferenceGraph::of(&File::parse(object)?)?;
     let of_compute: BTreeSet<SectionAddress> = graph.reached(&[COMPUTE], |_| true);
     let is_mains_own =
@@ -82,9 +82,9 @@ pub(super) fn between_main_and_compute(object: &[u8]) -> object::Result<Sharing>
         LIBRARY_STATE.iter().find(is_shared).map(|(setter, _)| format!("the state of `{setter}`"))
     };
     Ok(match shared_variable(&of_main).or_else(library_state) {
-        Some(state) => Sharing::Direct(state),
+        Some(state) => SharedState::Direct(state),
         None => shared_variable(&graph.reached(&MAINS, |_| true))
-            .map_or(Sharing::Nothing, Sharing::Indirect),
+            .map_or(SharedState::Nothing, SharedState::Indirect),
     })
 }
 

@@ -8,17 +8,17 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::builder::{Points, length};
 
 use super::Error;
-use super::evaluate::{self, Answers};
-use super::function::{CheckResults, Function};
-use super::harness::{Harness, Point};
-use super::shared_state::Sharing;
+use super::evaluate::{self, FunctionResults};
+use super::function::{CheckResults, UserFunction};
+use super::harness::{GridPoint, Harness};
+use super::shared_state::SharedState;
 use crate::options::{Message, message};
 use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
 use crate::sources::{Loaded, NoteHandler, Place, Spec};
 
 /// The table of a function. The error names the call that has gone wrong, where there is one.
 pub(crate) fn tabulate(
-    function: &Function<'_>,
+    function: &UserFunction<'_>,
     domain: &[RangeInclusive<i128>],
     spec: &Spec,
     on_note: NoteHandler<'_>,
@@ -26,16 +26,17 @@ pub(crate) fn tabulate(
     let about = |error: Error| error.about(function.path);
     let mut harness: Harness = function.harness(domain.len())?;
     let CheckResults { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
-    if let Sharing::Direct(state) = &sharing {
+    if let SharedState::Direct(state) = &sharing {
         return Err(about(depends_on_main(state)));
     }
     let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
-    let points = || (0..shape.iter().product()).map(|place| in_grid(domain, place));
-    let mut answers: Answers = Answers::at(points, &harness, spec.timeout()).map_err(about)?;
+    let points = || (0..shape.iter().product()).map(|place| grid_point(domain, place));
+    let mut answers: FunctionResults =
+        FunctionResults::at(points, &harness, spec.timeout()).map_err(about)?;
     answers.failure.take().map_or(Ok(()), |failure| Err(about(failure)))?;
     // A function that both call may hand `main` the variable's address. If `compute` then has
     // nothing to show, `main` was to fill it.
-    if let (Sharing::Indirect(state), true) = (&sharing, answers.are_all_equal()) {
+    if let (SharedState::Indirect(state), true) = (&sharing, answers.are_all_equal()) {
         return Err(about(depends_on_main(state)));
     }
     let member = [ElementMember::unnamed(Ok(answers.scalar()))];
@@ -51,8 +52,8 @@ fn depends_on_main(state: &str) -> Error {
 }
 
 /// The point at this place in row-major order.
-pub(crate) fn in_grid(domain: &[RangeInclusive<i128>], mut place: usize) -> Point {
-    let mut point: Point = [0; 4];
+pub(crate) fn grid_point(domain: &[RangeInclusive<i128>], mut place: usize) -> GridPoint {
+    let mut point: GridPoint = [0; 4];
     for (argument, range) in point.iter_mut().zip(domain).rev() {
         let count = length(range) as usize;
         (*argument, place) = (range.start() + (place % count) as i128, place / count);
@@ -67,7 +68,7 @@ pub(in crate::sources) fn refuse_call(
     entry: usize,
     reason: Message,
 ) -> Error {
-    let arguments: &[i128] = &in_grid(domain, entry)[..domain.len()];
+    let arguments: &[i128] = &grid_point(domain, entry)[..domain.len()];
     let call: String = evaluate::call_of(function, arguments, false);
     message!("{call}: {}", reason).into()
 }
@@ -77,7 +78,7 @@ struct Tabulated<'a> {
     domain: &'a [RangeInclusive<i128>],
     shape: Vec<usize>,
     member: [ElementMember; 1],
-    answers: Answers,
+    answers: FunctionResults,
 }
 
 impl Elements for Tabulated<'_> {

@@ -10,7 +10,7 @@
 //!
 //! A column holds integers until the first fraction that has to be kept, and doubles from then on.
 
-use dabiao_codegen::builder::{Column, EXACT_UP_TO, Numbers, Scalar};
+use dabiao_codegen::builder::{Column, ColumnNumbers, EXACT_UP_TO, Scalar};
 use num::{BigRational, ToPrimitive};
 
 use crate::options::{Message, message};
@@ -135,16 +135,16 @@ impl Accumulator {
             return Err(RangeError::BothSigns);
         }
         self.extremes = (least, most);
-        let numbers: &mut Numbers = &mut self.column.numbers;
-        if let (Numbers::Whole(values), Some(_)) = (&*numbers, unrounded) {
-            *numbers = Numbers::Real(values.iter().map(|&value| value as f64).collect());
+        let numbers: &mut ColumnNumbers = &mut self.column.numbers;
+        if let (ColumnNumbers::Whole(values), Some(_)) = (&*numbers, unrounded) {
+            *numbers = ColumnNumbers::Real(values.iter().map(|&value| value as f64).collect());
         }
         match numbers {
-            Numbers::Whole(values) => values.push(rounded),
-            Numbers::Real(_) if most.max(-least) > EXACT_UP_TO as i128 => {
+            ColumnNumbers::Whole(values) => values.push(rounded),
+            ColumnNumbers::Real(_) if most.max(-least) > EXACT_UP_TO as i128 => {
                 return Err(RangeError::TooLargeForFractions);
             }
-            Numbers::Real(values) => values.push(unrounded.unwrap_or(rounded as f64)),
+            ColumnNumbers::Real(values) => values.push(unrounded.unwrap_or(rounded as f64)),
         }
         Ok(())
     }

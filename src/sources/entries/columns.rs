@@ -13,11 +13,11 @@
 use dabiao_codegen::builder::Scalar;
 
 use super::{ElementMember, Elements, SourceCell};
-use crate::options::{Word, message};
+use crate::options::{OptionWord, message};
 use crate::sources::literals::listed;
 use crate::sources::spec::Shape;
 use crate::sources::{Error, Spec, bail};
-use crate::text::{Column, Quoted};
+use crate::text::{ColumnRef, Quoted};
 
 /// Elements as rows of `width` cells. Cell `column` of row `row` is at `row * width + column`.
 #[derive(Clone, Copy)]
@@ -143,9 +143,9 @@ impl<'a> ColumnView<'a> {
     /// `size.width`, or by an end of it that no other has.
     fn find(self, given: &str) -> Result<usize, Error> {
         let (members, width) = (self.elements.members(), self.width);
-        let name: &str = match Column::parse(given)? {
-            Column::Numbered(column) if column < width => return Ok(column),
-            Column::Named(name) if members.iter().any(|one| one.name().is_some()) => name,
+        let name: &str = match ColumnRef::parse(given)? {
+            ColumnRef::Numbered(column) if column < width => return Ok(column),
+            ColumnRef::Named(name) if members.iter().any(|one| one.name().is_some()) => name,
             _ => {
                 bail!("an array's columns go by their numbers, here from 1 to {width}");
             }

@@ -10,7 +10,7 @@
 //! 1.25   2,5      refused, since the marks differ
 //! ```
 
-use dabiao_codegen::builder::MOST_FIELDS;
+use dabiao_codegen::builder::MAX_FIELDS;
 use num::BigRational;
 
 use super::Site;
@@ -35,12 +35,12 @@ pub(super) struct DecimalReader {
     is_settled: bool,
     /// For each field, whether it has a cell with a mark, and one such as `999`. Together they are
     /// just what thousands separators look like.
-    evidence: [(bool, bool); MOST_FIELDS],
+    evidence: [(bool, bool); MAX_FIELDS],
 }
 
 impl DecimalReader {
     pub fn new(spec: &Spec) -> Self {
-        let (has_promised_commas, evidence) = (spec.decimal_comma, [(false, false); MOST_FIELDS]);
+        let (has_promised_commas, evidence) = (spec.decimal_comma, [(false, false); MAX_FIELDS]);
         Self { has_promised_commas, first: None, is_settled: has_promised_commas, evidence }
     }
 

@@ -16,14 +16,14 @@ use std::rc::Rc;
 use dabiao_codegen::builder::Scalar;
 
 use crate::options::{Message, message};
-use crate::sources::literals::Number;
+use crate::sources::literals::SourceNumber;
 use crate::sources::{Error, Place, Spec};
 
 /// One cell, as far as its source has interpreted it.
 #[derive(Clone)]
 pub(crate) enum SourceCell<'a> {
     /// A number that the source has parsed or computed.
-    Number(Number),
+    Number(SourceNumber),
     /// A string or a name in source code. It is never read as a number.
     Word(Rc<str>),
     /// A cell of a file, which is a number or a word as its column needs.

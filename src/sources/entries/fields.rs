@@ -13,7 +13,7 @@
 //! Every field ends as a column of numbers. A label or a text is stored as its position in a list
 //! that all the fields share.
 
-use dabiao_codegen::builder::{Builder, Column, MOST_FIELDS, Points, Scalar, TextList};
+use dabiao_codegen::builder::{Builder, Column, MAX_FIELDS, Points, Scalar, TextList};
 use num::{BigInt, BigRational, Zero};
 
 use super::accumulator::{Accumulator, RangeError};
@@ -22,7 +22,7 @@ use super::labels::Labels;
 use super::{CellRules, Site, SourceCell};
 use crate::options::{Message, Setting, message};
 use crate::sources::exact::Factor;
-use crate::sources::literals::Number;
+use crate::sources::literals::SourceNumber;
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::ResultType;
 use crate::sources::{Error, Loaded, Place, Spec, bail};
@@ -58,8 +58,8 @@ impl<'a> FieldReaders<'a> {
     /// `word_types` has an entry for each field: the type that its words give it, if any.
     pub fn new(spec: &'a Spec, word_types: &[Option<Scalar>]) -> Result<Self, Error> {
         let count: usize = word_types.len();
-        if count > MOST_FIELDS {
-            bail!("{count} columns are more than the limit of {MOST_FIELDS} fields");
+        if count > MAX_FIELDS {
+            bail!("{count} columns are more than the limit of {MAX_FIELDS} fields");
         }
         let factors: Vec<Factor> = for_each_field(Spec::SCALE, &spec.scale, count)?;
         let types: Vec<ResultType> = for_each_field(Spec::TYPE, &spec.types, count)?;
@@ -261,23 +261,23 @@ impl FieldReader {
 
     /// Adds a number that the source has parsed. One with a fraction is refused unless that is
     /// expected.
-    fn push_number(&mut self, number: &Number) -> Result<(), Message> {
+    fn push_number(&mut self, number: &SourceNumber) -> Result<(), Message> {
         // An unscaled float is stored just as a program would hold it.
         let keeps_bits: bool = self.values.has_floats() && !self.is_scaled;
         let pushed: Result<(), RangeError> = match number {
-            Number::Truth(truth) => self.push_whole((*truth).into()),
-            Number::Whole(whole) => self.push_whole(*whole),
-            Number::Real(real) if keeps_bits => self.push_float(real.compiled),
-            Number::Real(real) if self.takes_decimals() || real.is_whole() => {
+            SourceNumber::Truth(truth) => self.push_whole((*truth).into()),
+            SourceNumber::Whole(whole) => self.push_whole(*whole),
+            SourceNumber::Real(real) if keeps_bits => self.push_float(real.compiled),
+            SourceNumber::Real(real) if self.takes_decimals() || real.is_whole() => {
                 self.push_exact(&real.written)
             }
-            Number::Held(held) if !held.is_finite() && !self.values.has_floats() => {
+            SourceNumber::Float(held) if !held.is_finite() && !self.values.has_floats() => {
                 bail!("the value is {number}, which only a float type holds");
             }
-            Number::Held(held) if self.takes_decimals() || held.fract() == 0.0 => {
+            SourceNumber::Float(held) if self.takes_decimals() || held.fract() == 0.0 => {
                 self.push_float(*held)
             }
-            Number::Real(_) | Number::Held(_) => {
+            SourceNumber::Real(_) | SourceNumber::Float(_) => {
                 bail!("the value {number} has a fraction; give {}", for_fractions());
             }
         };
@@ -315,7 +315,7 @@ fn no_whole_number(error: NumberError, text: &[u8], site: Site<'_>) -> Message {
         NumberError::Empty => Spec::DEFAULT.into(),
         _ => return error.fault(site.name(), text).message,
     };
-    error.fault(site.name(), text).advising(message!("or give {}", advice)).message
+    error.fault(site.name(), text).with_advice(message!("or give {}", advice)).message
 }
 
 /// The options that allow fractions.

@@ -22,7 +22,7 @@ use crate::text::{Cause, Fault};
 
 /// How a row writes its keys, so that a message can show one in the same way.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub(crate) enum KeySpelling {
     Address,
     /// `has_prefix` is for `0x`. `length` is the width that leading zeros pad to, or else 0.
     Digits {
@@ -33,7 +33,7 @@ pub(crate) enum Spelling {
     },
 }
 
-impl Spelling {
+impl KeySpelling {
     pub const DECIMAL: Self =
         Self::Digits { radix: 10, has_prefix: false, is_lowercase: false, length: 0 };
 
@@ -128,7 +128,7 @@ fn single(cell: &[u8], radix: Radix) -> Result<i128, Fault> {
         let is_word: bool = fault.cause == Cause::Number
             && cell.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii());
         let advice = message!("for keys that are words, give {}", Spec::KEY_TYPE.of("text"));
-        if is_word { fault.advising(advice) } else { fault }
+        if is_word { fault.with_advice(advice) } else { fault }
     })
 }
 

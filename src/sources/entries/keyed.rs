@@ -18,7 +18,7 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::builder::{Points, Scalar, Text, TextBudget};
 
 use super::columns::ColumnView;
-use super::key_range::{self, Spelling};
+use super::key_range::{self, KeySpelling};
 use super::{FieldReaders, SourceCell, read_fields};
 use crate::batch::index::overlaps::{Duplicates, Overlaps, SIGN_BIAS, Span};
 use crate::options::{Message, message};
@@ -62,8 +62,8 @@ pub(super) fn load(
                 .say("this key has no value, so it and any others like it are left out"),
         );
     }
-    let mut key_sites: Vec<(Place, Spelling)> =
-        rows.iter().map(|row| (elements.place(row + first), Spelling::DECIMAL)).collect();
+    let mut key_sites: Vec<(Place, KeySpelling)> =
+        rows.iter().map(|row| (elements.place(row + first), KeySpelling::DECIMAL)).collect();
     let mut points: Points = if spec.has_text_keys() {
         let mut budget = TextBudget::default();
         let key = |row: &usize| {
@@ -132,7 +132,7 @@ fn number_keys(
     start: &SourceCell<'_>,
     end: Option<&SourceCell<'_>>,
     radix: Radix,
-) -> Result<(RangeInclusive<i128>, Spelling), Message> {
+) -> Result<(RangeInclusive<i128>, KeySpelling), Message> {
     let written = |cell: &SourceCell<'_>| match cell {
         SourceCell::Number(number) => number
             .whole()
@@ -142,7 +142,7 @@ fn number_keys(
     };
     let (start, end) = (written(start)?, end.map(written).transpose()?);
     let range = key_range::parse(&start, end.as_deref(), radix).map_err(|fault| fault.message)?;
-    Ok((range, Spelling::of(&start, radix)))
+    Ok((range, KeySpelling::of(&start, radix)))
 }
 
 /// Leaves each key in just one entry, where a rule says which. Returns the old entry that each new
@@ -180,7 +180,7 @@ fn resolve_overlaps(
                 ends.zip(0..).map(|([first, last], entry)| Span { first, last, entry }).collect();
             spans.sort_unstable();
             let mut kept: Vec<Span> = Vec::new();
-            overlaps.settle(spans.into_iter(), agree, |span| kept.push(span)).ok()?;
+            overlaps.resolve(spans.into_iter(), agree, |span| kept.push(span)).ok()?;
             // Labels are numbered in the order of the file.
             kept.sort_by_key(|span| span.entry);
             let signed = |key: u128| (key ^ SIGN_BIAS) as i128;

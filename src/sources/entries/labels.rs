@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use dabiao_codegen::builder::MOST_LABELS;
+use dabiao_codegen::builder::MAX_LABELS;
 
 use super::Elements;
 use crate::options::{Message, message};
@@ -29,8 +29,8 @@ impl Labels {
         let label = Quoted(cell);
         let text: &str = std::str::from_utf8(cell)
             .map_err(|_| message!("the label {label} is not UTF-8; save the file as that"))?;
-        if self.texts.len() == MOST_LABELS {
-            bail!("the label {label} is one more than the limit of {MOST_LABELS}");
+        if self.texts.len() == MAX_LABELS {
+            bail!("the label {label} is one more than the limit of {MAX_LABELS}");
         }
         self.places.insert(cell.to_vec(), self.texts.len());
         self.texts.push(text.to_owned());

@@ -31,7 +31,7 @@ mod rules;
 
 use dabiao_codegen::builder::{Points, Scalar};
 
-use super::literals::Number;
+use super::literals::SourceNumber;
 use super::loaded::axes;
 use super::spec::ResultType;
 use super::{Error, Loaded, NoteHandler, Spec, bail};
@@ -84,7 +84,7 @@ fn read_fields<'a>(
         columns.iter().map(|&column| view.declared_type(column)).collect::<Result<_, _>>()?;
     let mut fields = FieldReaders::new(spec, &word_types(view, columns, spec, on_note)?)?;
     let is_truth = |cell: SourceCell<'_>| {
-        matches!(cell, SourceCell::Number(Number::Truth(_)) | SourceCell::Word(_))
+        matches!(cell, SourceCell::Number(SourceNumber::Truth(_)) | SourceCell::Word(_))
     };
     let is_whole = |cell: SourceCell<'_>| matches!(cell, SourceCell::Number(number) if number.whole().is_some());
     for (field, &column) in columns.iter().enumerate() {

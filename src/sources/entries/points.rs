@@ -11,7 +11,7 @@
 //! Usually the value at every whole x is listed, as here. A curve with a float for its argument or
 //! result, or with too many entries to list, goes to the generator as a function to approximate.
 
-use dabiao_codegen::builder::{Arguments, Lines, Points, Scalar, length};
+use dabiao_codegen::builder::{FormulaDomain, PiecewiseLinear, Points, Scalar, length};
 use dabiao_codegen::{MAX_ENTRIES, Tolerance};
 use num::BigRational;
 
@@ -25,7 +25,7 @@ use crate::sources::formula::unlisted;
 use crate::sources::{Error, Loaded, NoteHandler, Spec, bail};
 
 /// The limit is lower than that on entries, since exact fractions take some hundred bytes a point.
-const MOST_POINTS: usize = 1 << 20;
+const MAX_POINTS: usize = 1 << 20;
 
 /// The table on the straight lines through the points, once they are scaled. The factors are for x
 /// and y, whichever of them is the index.
@@ -61,19 +61,19 @@ pub(super) fn load(
 
     let (end, budget) = (points[points.len() - 1].place, ErrorBudget::of(&points, spec));
     let polyline = Polyline::through(points, spec.inverse, budget, end)?;
-    let arguments: Arguments = match spec.takes_float() {
-        true => Arguments::Floats(polyline.float_ends()),
-        false => Arguments::Whole(polyline.whole_ends()?),
+    let arguments: FormulaDomain = match spec.takes_float() {
+        true => FormulaDomain::Floats(polyline.float_ends()),
+        false => FormulaDomain::Whole(polyline.whole_ends()?),
     };
     // A list has each value from exact fractions, but cannot hold all that may be approximated.
     let is_wide =
-        matches!(&arguments, Arguments::Whole(range) if length(range) > MAX_ENTRIES as u128);
+        matches!(&arguments, FormulaDomain::Whole(range) if length(range) > MAX_ENTRIES as u128);
     let has_floats: bool = spec.has_float_curve() || spec.takes_float();
     let mut loaded: Loaded = if has_floats || (is_wide && spec.keeps_fractions()) {
         let corners: Vec<[f64; 2]> = polyline.corners();
         Loaded {
             corners: corners.clone(),
-            ..unlisted::loaded(Lines { points: corners }, arguments, fields)?
+            ..unlisted::loaded(PiecewiseLinear { points: corners }, arguments, fields)?
         }
     } else {
         let indices = polyline.sample(&mut fields.readers[0].values, on_note)?;
@@ -95,8 +95,8 @@ fn scaled_points(
     spec: &Spec,
     on_note: NoteHandler<'_>,
 ) -> Result<Vec<DataPoint>, Error> {
-    if view.rows() > MOST_POINTS {
-        bail!("there are more points than the limit of {MOST_POINTS} (2^20)");
+    if view.rows() > MAX_POINTS {
+        bail!("there are more points than the limit of {MAX_POINTS} (2^20)");
     }
     let (elements, mut decimals) = (view.elements, DecimalReader::new(spec));
     let mut coordinate = |row: usize, field: usize| -> Result<BigRational, Error> {

@@ -6,9 +6,9 @@
 use num::{BigRational, ToPrimitive};
 
 use super::SourceCell;
-use crate::sources::literals::Number;
+use crate::sources::literals::SourceNumber;
 use crate::sources::{Spec, exact};
-use crate::text::number::{self, is_stand_in};
+use crate::text::number::{self, is_placeholder};
 use crate::text::vocabulary::{non_finite, truth};
 
 /// The options that classify a cell.
@@ -37,10 +37,12 @@ impl<'a> CellRules<'a> {
     pub fn is_dont_care(&self, cell: &SourceCell<'_>) -> bool {
         match cell {
             // The compiler may have rounded the user's number to either kind of float.
-            SourceCell::Number(Number::Held(held)) => self.dont_care_float.is_some_and(|marker| {
-                [marker, f64::from(marker as f32)].contains(held)
-                    || (marker.is_nan() && held.is_nan())
-            }),
+            SourceCell::Number(SourceNumber::Float(held)) => {
+                self.dont_care_float.is_some_and(|marker| {
+                    [marker, f64::from(marker as f32)].contains(held)
+                        || (marker.is_nan() && held.is_nan())
+                })
+            }
             SourceCell::Number(number) => {
                 self.dont_care_number.is_some() && self.dont_care_number == number.exact()
             }
@@ -55,6 +57,6 @@ impl<'a> CellRules<'a> {
     pub fn is_word(&self, cell: &SourceCell<'_>) -> bool {
         let SourceCell::Text(text) = cell else { return matches!(cell, SourceCell::Word(_)) };
         let is_number: bool = number::is_numeric(text) || number::integer(text, self.radix).is_ok();
-        !is_number && truth(text).is_none() && !is_stand_in(text) && non_finite(text).is_none()
+        !is_number && truth(text).is_none() && !is_placeholder(text) && non_finite(text).is_none()
     }
 }

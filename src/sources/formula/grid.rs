@@ -11,37 +11,37 @@ use std::ops::RangeInclusive;
 use dabiao_codegen::builder::{EXACT_UP_TO, Expression, Points, length};
 use dabiao_codegen::{MAX_ENTRIES, interrupt};
 
-use super::Variable;
+use super::DomainVariable;
 use crate::options::{Message, message};
 use crate::sources::entries::FieldReaders;
 use crate::sources::{Error, Loaded, Source, Spec, bail};
 
-const MOST_AXES: usize = 4;
+const MAX_AXES: usize = 4;
 
 /// Up to four variables with whole ends, whose points are few enough to list.
-pub(crate) struct Lattice<'a> {
-    axes: &'a [Variable],
+pub(crate) struct DomainGrid<'a> {
+    axes: &'a [DomainVariable],
     ranges: Vec<RangeInclusive<i128>>,
     /// The number of points.
     points: usize,
 }
 
-impl<'a> Lattice<'a> {
+impl<'a> DomainGrid<'a> {
     /// Checks that the variables make such a grid.
-    pub fn new(axes: &'a [Variable]) -> Result<Self, Error> {
-        if axes.len() > MOST_AXES {
+    pub fn new(axes: &'a [DomainVariable]) -> Result<Self, Error> {
+        if axes.len() > MAX_AXES {
             return Err(Error::usage(message!(
-                "a table has at most {MOST_AXES} dimensions, one for each {}",
+                "a table has at most {MAX_AXES} dimensions, one for each {}",
                 Spec::DOMAIN
             )));
         }
-        for (at, Variable { name, .. }) in axes.iter().enumerate() {
+        for (at, DomainVariable { name, .. }) in axes.iter().enumerate() {
             if axes[..at].iter().any(|earlier| earlier.name == *name) {
                 return Err(Error::usage(message!("`{name}` has more than one {}", Spec::DOMAIN)));
             }
         }
         let ranges: Vec<RangeInclusive<i128>> =
-            axes.iter().map(Variable::wholes).collect::<Result<_, _>>()?;
+            axes.iter().map(DomainVariable::wholes).collect::<Result<_, _>>()?;
         let points: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
         if points > MAX_ENTRIES as u128 {
             return Err(Error::usage(message!(
@@ -113,7 +113,7 @@ impl<'a> Lattice<'a> {
 
     /// A point as a message names it: `x = 1, y = 2`.
     fn describe(&self, point: &[f64]) -> String {
-        let equation = |(axis, index): (&Variable, &f64)| format!("{} = {index}", axis.name);
+        let equation = |(axis, index): (&DomainVariable, &f64)| format!("{} = {index}", axis.name);
         self.axes.iter().zip(point).map(equation).collect::<Vec<String>>().join(", ")
     }
 }

@@ -17,11 +17,11 @@ mod variable;
 use dabiao_codegen::builder::Expression;
 use dabiao_codegen::builder::parse::{self, SyntaxError};
 
-use super::{Cause, Error, Loaded, Source, Spec};
+use super::{Error, ErrorKind, Loaded, Source, Spec};
 use crate::options::message;
 pub(super) use grid::AVOID;
-pub(crate) use grid::Lattice;
-pub(crate) use variable::{Variable, constant};
+pub(crate) use grid::DomainGrid;
+pub(crate) use variable::{DomainVariable, constant};
 
 /// Makes the table in whichever way suits the spec.
 pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
@@ -34,7 +34,7 @@ pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
 /// The table of the formula's value at each point of its domain.
 pub(super) fn listed(text: &str, spec: &Spec) -> Result<Loaded, Error> {
     let formula: Expression = parsed(text, spec)?;
-    Lattice::new(&spec.domain)?.tabulate(&formula, &spec.for_listing())
+    DomainGrid::new(&spec.domain)?.tabulate(&formula, &spec.for_listing())
 }
 
 /// Parses the formula. An error has the column of the mistake, so that a front end can point at it.
@@ -47,7 +47,7 @@ fn parsed(text: &str, spec: &Spec) -> Result<Expression, Error> {
             message = message!("{}, or give it a {}", message, Spec::DOMAIN);
         }
         Error {
-            cause: Cause::Mistyped(place),
+            cause: ErrorKind::Mistyped(place),
             quoted: vec![text.to_owned()],
             ..Error::new(message)
         }

@@ -7,18 +7,19 @@
 use std::sync::Arc;
 
 use dabiao_codegen::builder::{
-    Arguments, Expression, Formula, OfOneVariable, Operator, Points, RealFunction, Scalar,
+    Expression, Formula, FormulaDomain, FormulaOperator, Points, RealFunction, Scalar,
+    UnivariateFormula,
 };
 use num::{BigRational, One, ToPrimitive};
 
-use super::Variable;
+use super::DomainVariable;
 use crate::sources::entries::FieldReaders;
 use crate::sources::spec::ResultType;
 use crate::sources::{Error, Loaded, Spec};
 
 /// The one variable of a formula that is to be approximated at all its arguments. The values of any
 /// other formula have to be listed.
-pub(super) fn variable_of(spec: &Spec) -> Option<&Variable> {
+pub(super) fn variable_of(spec: &Spec) -> Option<&DomainVariable> {
     let [variable] = &spec.domain[..] else { return None };
     let has_integers: bool =
         spec.types.iter().all(|ResultType(ty)| ty.is_none_or(Scalar::is_integer));
@@ -29,18 +30,19 @@ pub(super) fn variable_of(spec: &Spec) -> Option<&Variable> {
 /// The table of a formula in one variable. `--scale` becomes a multiplication within it.
 pub(super) fn of_formula(
     formula: Expression,
-    variable: &Variable,
+    variable: &DomainVariable,
     spec: &Spec,
 ) -> Result<Loaded, Error> {
-    let arguments: Arguments = match spec.takes_float() {
-        true => Arguments::Floats(variable.floats.clone()),
-        false => Arguments::Whole(variable.wholes()?),
+    let arguments: FormulaDomain = match spec.takes_float() {
+        true => FormulaDomain::Floats(variable.floats.clone()),
+        false => FormulaDomain::Whole(variable.wholes()?),
     };
     let factor: Option<f64> =
         spec.scale.first().and_then(|factor| factor.times(&BigRational::one()).to_f64());
-    let times = |formula, factor: f64| Operator::Multiply.of(formula, Expression::Number(factor));
+    let times =
+        |formula, factor: f64| FormulaOperator::Multiply.of(formula, Expression::Number(factor));
     let expression: Expression = factor.into_iter().fold(formula, times);
-    let function = OfOneVariable { expression, is_whole: !spec.takes_float() };
+    let function = UnivariateFormula { expression, is_whole: !spec.takes_float() };
     loaded(function, arguments, FieldReaders::new(spec, &[None])?)
 }
 
@@ -48,7 +50,7 @@ pub(super) fn of_formula(
 /// type and any default.
 pub(in crate::sources) fn loaded(
     function: impl RealFunction + 'static,
-    arguments: Arguments,
+    arguments: FormulaDomain,
     fields: FieldReaders<'_>,
 ) -> Result<Loaded, Error> {
     fields.finish(Points::Formula(Formula { function: Arc::new(function), arguments }))

@@ -18,7 +18,7 @@ use crate::text::number;
 /// A name and a range. It parses from and displays as `x=-8..7` or `x=0.001..1000.0`, where both
 /// ends count. An end may be a constant formula, as in `x=-pi..pi`.
 #[derive(Clone)]
-pub(crate) struct Variable {
+pub(crate) struct DomainVariable {
     pub name: String,
     /// The range in whole numbers. `None` if an end has a fraction, or is too large to be exact.
     wholes: Option<RangeInclusive<i128>>,
@@ -26,7 +26,7 @@ pub(crate) struct Variable {
     pub floats: RangeInclusive<f32>,
 }
 
-impl Variable {
+impl DomainVariable {
     /// The range in whole numbers, or an error that suggests a float.
     pub(super) fn wholes(&self) -> Result<RangeInclusive<i128>, Error> {
         self.wholes.clone().ok_or_else(|| {
@@ -44,7 +44,7 @@ pub(crate) fn constant(text: &str) -> Option<f64> {
     parse::formula(text, &[]).ok()?.at(&[]).ok()
 }
 
-impl FromStr for Variable {
+impl FromStr for DomainVariable {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -77,7 +77,7 @@ impl FromStr for Variable {
     }
 }
 
-impl fmt::Display for Variable {
+impl fmt::Display for DomainVariable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.wholes {
             Some(wholes) => write!(formatter, "{}={}..{}", self.name, wholes.start(), wholes.end()),

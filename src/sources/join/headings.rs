@@ -11,13 +11,13 @@
 
 use crate::sources::Spec;
 use crate::text::lines::whole_text;
-use crate::text::{Column, Headings, Hints, Line, Separator, number};
+use crate::text::{ColumnRef, Headings, Hints, Line, Separator, number};
 
 /// A header is looked for in so many lines.
 const LINES: usize = 8;
 
 /// What is known of the queries before they are read.
-pub(crate) struct Queries<'a> {
+pub(crate) struct QueryPreview<'a> {
     /// The columns that the user has chosen.
     pub columns: &'a [String],
     pub hints: Hints,
@@ -26,12 +26,12 @@ pub(crate) struct Queries<'a> {
     pub opening: &'a dyn Fn() -> Vec<u8>,
 }
 
-impl Queries<'_> {
+impl QueryPreview<'_> {
     /// The queries' headings, or their first cells where it is not sure that they have a header.
     /// Only keys of text, and a list with a chosen column, have any use for them.
     pub(super) fn headings(&self, spec: &Spec) -> Headings {
         let is_name =
-            |column: &&String| Column::parse(column).is_ok_and(|one| one.name().is_some());
+            |column: &&String| ColumnRef::parse(column).is_ok_and(|one| one.name().is_some());
         let named: Vec<String> =
             self.columns.iter().filter(is_name).map(|name| name.trim().to_owned()).collect();
         let is_list_of_a_column: bool = !spec.keys && !spec.points && !spec.column.is_empty();

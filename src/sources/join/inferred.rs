@@ -15,7 +15,7 @@ use crate::sources::{Error, FrontEnd, NoteHandler, Remark, Spec, Stream, bail};
 use crate::text::key::{is_ipv6, range_ends, starts_as_address};
 
 /// The most bytes that are kept of a pipe, which cannot be opened again for a second attempt.
-const MOST_KEPT: usize = 1 << 30;
+const MAX_KEPT: usize = 1 << 30;
 
 /// Reads the table, twice if need be. `read` makes one attempt, with the spec that it is given.
 pub(super) fn table(
@@ -42,7 +42,7 @@ pub(super) fn table(
         Ok((table, held.try_iter().collect()))
     };
     let as_text: Spec = with_header(&Spec { key_type: Some(KeyType::Text), ..spec.clone() });
-    let is_text: bool = spec.ignore_case || !spec.join.further_keys.is_empty();
+    let is_text: bool = spec.ignore_case || !spec.join.extra_key_columns.is_empty();
     let (table, notes): (Table, Vec<Remark>) = match is_text {
         true => attempt(&as_text)?,
         false => attempt(spec).or_else(|of_numbers: Error| {
@@ -83,8 +83,8 @@ fn is_range(key: &[u8]) -> bool {
 /// All the bytes of a pipe.
 fn whole(input: Stream) -> Result<Vec<u8>, Error> {
     let mut bytes: Vec<u8> = Vec::new();
-    input.take(MOST_KEPT as u64 + 1).read_to_end(&mut bytes).map_err(Error::cannot_read)?;
-    if bytes.len() > MOST_KEPT {
+    input.take(MAX_KEPT as u64 + 1).read_to_end(&mut bytes).map_err(Error::cannot_read)?;
+    if bytes.len() > MAX_KEPT {
         bail!("a table from a pipe may have 1 GiB; give it as a file");
     }
     Ok(bytes)

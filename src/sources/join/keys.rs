@@ -11,17 +11,17 @@ use std::io::Read;
 use super::runs::{KeyedRows, WantedColumns};
 use super::{JoinEntries, heading_for, push_default, separator_of_answers};
 use crate::batch::index::{BuildError, text_key};
-use crate::batch::table::Builder;
-use crate::sources::entries::key_range::{self, Spelling};
-use crate::sources::rows::drafts::{self, BlockDraft, DraftAdopter};
+use crate::batch::table::JoinTableBuilder;
+use crate::sources::entries::key_range::{self, KeySpelling};
+use crate::sources::rows::drafts::{self, DraftAdopter, RowDraft};
 use crate::sources::rows::{self, RowTaker};
 use crate::sources::{Error, NoteHandler, Place, Spec};
 use crate::text::kernel::{Content, KeyForm, Run};
 use crate::text::key::{self, Radix};
-use crate::text::{Cause, Fault, Headings, Request, Row};
+use crate::text::{Cause, Fault, Headings, ReadRequest, Row};
 
 /// A kernel keeps a batch of each wanted column, so it is not given more than these.
-const MOST_KERNEL_COLUMNS: usize = 256;
+const MAX_KERNEL_COLUMNS: usize = 256;
 
 /// Reads all the rows, on the threads that the spec allows.
 pub(super) fn gather(
@@ -30,7 +30,7 @@ pub(super) fn gather(
     headings: Headings,
     on_note: NoteHandler<'_>,
 ) -> Result<JoinEntries, Error> {
-    let request: &Request<'_> = &rows::request(spec, headings)?;
+    let request: &ReadRequest<'_> = &rows::request(spec, headings)?;
     let columns = WantedColumns {
         keys: request.vocabulary.key_columns,
         values: 0,
@@ -38,7 +38,7 @@ pub(super) fn gather(
         form: if spec.join.has_bands { KeyForm::Decimals } else { KeyForm::Whole },
     };
     let mut keys = KeyedRowReader {
-        entries: KeyedRows { builder: Builder::new(Vec::new()), columns },
+        entries: KeyedRows { builder: JoinTableBuilder::new(Vec::new()), columns },
         spec,
         request,
         on_note,
@@ -60,7 +60,7 @@ pub(super) fn gather(
 struct KeyedRowReader<'a> {
     entries: KeyedRows,
     spec: &'a Spec,
-    request: &'a Request<'a>,
+    request: &'a ReadRequest<'a>,
     on_note: NoteHandler<'a>,
     sites: KeySites,
     /// Whether the note about rows without a key has been given.
@@ -71,16 +71,16 @@ struct KeyedRowReader<'a> {
 /// it is not on the line after the one before, or is spelled differently. So a plain file needs one
 /// item.
 #[derive(Default)]
-struct KeySites(Vec<(usize, u64, Spelling)>);
+struct KeySites(Vec<(usize, u64, KeySpelling)>);
 
 impl KeySites {
-    fn record(&mut self, entry: usize, line: u64, spelling: Spelling) {
+    fn record(&mut self, entry: usize, line: u64, spelling: KeySpelling) {
         if self.0.is_empty() || self.of(entry) != (Place::Line(line), spelling) {
             self.0.push((entry, line, spelling));
         }
     }
 
-    fn of(&self, entry: usize) -> (Place, Spelling) {
+    fn of(&self, entry: usize) -> (Place, KeySpelling) {
         let (known, line, spelling) =
             self.0[self.0.partition_point(|&(known, ..)| known <= entry) - 1];
         (Place::Line(line + (entry - known) as u64), spelling)
@@ -128,11 +128,11 @@ impl KeyedRowReader<'_> {
     /// and its keys are taken to be of the same kind as the one before.
     fn record_run(&mut self, line: u64) {
         let entry: usize = self.entries.builder.entries();
-        let has_addresses: bool = self.sites.of(entry).1 == Spelling::Address;
+        let has_addresses: bool = self.sites.of(entry).1 == KeySpelling::Address;
         self.sites.record(
             entry,
             line,
-            if has_addresses { Spelling::Address } else { Spelling::DECIMAL },
+            if has_addresses { KeySpelling::Address } else { KeySpelling::DECIMAL },
         );
     }
 
@@ -192,7 +192,7 @@ impl RowTaker for KeyedRowReader<'_> {
         self.sites.record(
             entry,
             row.number,
-            if has_text_keys { Spelling::DECIMAL } else { Spelling::of(&keys[0], radix) },
+            if has_text_keys { KeySpelling::DECIMAL } else { KeySpelling::of(&keys[0], radix) },
         );
         if has_text_keys {
             let parts = keys.into_iter().map(text_key::escaped);
@@ -214,7 +214,7 @@ impl RowTaker for KeyedRowReader<'_> {
 
     fn content(&self) -> Option<Content> {
         let is_ready: bool = self.entries.builder.entries() > 0
-            && self.entries.columns.texts() <= MOST_KERNEL_COLUMNS;
+            && self.entries.columns.texts() <= MAX_KERNEL_COLUMNS;
         (is_ready && self.spec.number_radix() == 10).then(|| self.entries.columns.content())
     }
 
@@ -228,7 +228,7 @@ impl DraftAdopter for KeyedRowReader<'_> {
     type Draft = KeyedRows;
 
     fn draft(&self) -> KeyedRows {
-        let mut builder = Builder::new(self.entries.builder.headings.clone());
+        let mut builder = JoinTableBuilder::new(self.entries.builder.headings.clone());
         builder.keys.has_bands = self.entries.builder.keys.has_bands;
         KeyedRows { builder, columns: self.entries.columns }
     }

@@ -30,28 +30,28 @@ use std::path::Path;
 
 use dabiao_codegen::{Outside, Tolerance};
 
-use super::entries::key_range::Spelling;
+use super::entries::key_range::KeySpelling;
 use super::entries::{self, ElementMember, Elements};
 use super::file_kind::{self, Opened};
 use super::rows::Sheet;
 use super::spec::{Format, ResultType};
 use super::{Error, FrontEnd, NoteHandler, Place, Spec, Stream, loaded};
 use crate::batch::Table;
-use crate::batch::index::text_key::MOST_KEY_COLUMNS;
-use crate::batch::index::{Beyond, BuildError, Key};
-use crate::batch::table::Builder;
+use crate::batch::index::text_key::MAX_KEY_COLUMNS;
+use crate::batch::index::{BuildError, OutOfBounds, RepeatedKey};
+use crate::batch::table::JoinTableBuilder;
 use crate::options::{Message, Setting, message};
 use crate::text::key::Radix;
 use crate::text::{Headings, Separator};
-pub(crate) use headings::Queries;
+pub(crate) use headings::QueryPreview;
 
 /// All the entries in the file's order, before they are indexed.
 struct JoinEntries {
-    builder: Builder,
+    builder: JoinTableBuilder,
     /// The axes of a grid. `None` for entries with keys.
     axes: Option<Vec<RangeInclusive<i128>>>,
     /// Where an entry comes from, and how it spells its key, for the error about a repeated one.
-    site_of: Box<dyn Fn(usize) -> (Place, Spelling)>,
+    site_of: Box<dyn Fn(usize) -> (Place, KeySpelling)>,
 }
 
 // The options that only a join has, for messages.
@@ -76,8 +76,8 @@ pub(crate) fn set_up(
         1.. if ours.iter().chain(&theirs).any(|name| name.trim().is_empty()) => {
             Some(message!("{} has an empty name", ON))
         }
-        count if count > MOST_KEY_COLUMNS => {
-            Some(message!("{} takes up to {MOST_KEY_COLUMNS} columns", ON))
+        count if count > MAX_KEY_COLUMNS => {
+            Some(message!("{} takes up to {MAX_KEY_COLUMNS} columns", ON))
         }
         2.. if is_for_one_key => Some(message!(
             "a key of several columns takes no {}, {} or {}",
@@ -103,7 +103,7 @@ pub(crate) fn set_up(
     spec.join.has_bands = has_bands;
     if let [first, further @ ..] = &ours[..] {
         spec.key_column = Some(first.clone());
-        (spec.join.infers_keys, spec.join.further_keys) = (true, further.to_vec());
+        (spec.join.infers_keys, spec.join.extra_key_columns) = (true, further.to_vec());
     }
     Ok(theirs)
 }
@@ -111,13 +111,13 @@ pub(crate) fn set_up(
 /// Reads and indexes the spec's file, for joining with these queries.
 pub(crate) fn read(
     spec: &Spec,
-    queries: &Queries<'_>,
+    queries: &QueryPreview<'_>,
     front_end: &dyn FrontEnd,
 ) -> Result<Table, Error> {
     Spec { keeps_text: true, ..spec.clone() }.validate()?;
     let is_ucd: bool = spec.format == Some(Format::Ucd);
-    let beyond: Beyond = match spec.outside {
-        None => Beyond::Nothing,
+    let beyond: OutOfBounds = match spec.outside {
+        None => OutOfBounds::Absent,
         Some(_) if spec.keys || is_ucd => {
             return Err(Error::usage(message!(
                 "keys take a {}, and no {}",
@@ -132,8 +132,8 @@ pub(crate) fn read(
                 Spec::DEFAULT
             )));
         }
-        Some(Outside::Clamp) => Beyond::NearerEnd,
-        Some(_) => Beyond::Wrapped,
+        Some(Outside::Clamp) => OutOfBounds::Clamped,
+        Some(_) => OutOfBounds::Wrapped,
     };
     let path: &Path = spec.source.file().ok_or_else(|| Error::usage("a join needs a file"))?;
     let headings: Headings =
@@ -174,7 +174,7 @@ fn gather(
     };
     let opened: Opened = file_kind::open(path, input, of_numbers, on_note)?;
     let is_plain: bool = matches!(opened, Opened::Rows(_)) && !are_computed && spec.shape.is_none();
-    if !is_plain && (spec.join.has_bands || !spec.join.further_keys.is_empty()) {
+    if !is_plain && (spec.join.has_bands || !spec.join.extra_key_columns.is_empty()) {
         return Err(Error::usage(message!(
             "bands, and keys of several columns, need rows of text with no {}, {} or {}",
             Spec::SCALE,
@@ -201,7 +201,8 @@ fn list(sheet: &Sheet, spec: &Spec) -> Result<JoinEntries, Error> {
     let heading = |(field, member): (usize, &ElementMember)| {
         heading_for(member.name(), sheet.column_of(field).unwrap_or(field), sheet.width())
     };
-    let mut builder = Builder::new(sheet.members().iter().enumerate().map(heading).collect());
+    let mut builder =
+        JoinTableBuilder::new(sheet.members().iter().enumerate().map(heading).collect());
     builder.separator =
         separator_of_answers(sheet.separator.filter(|_| sheet.are_chosen()), sheet.width());
     for at in 0..sheet.count() * sheet.width() {
@@ -214,12 +215,12 @@ fn list(sheet: &Sheet, spec: &Spec) -> Result<JoinEntries, Error> {
     Ok(JoinEntries {
         builder,
         axes: Some(axes),
-        site_of: Box::new(|entry| (Place::Entry(entry), Spelling::DECIMAL)),
+        site_of: Box::new(|entry| (Place::Entry(entry), KeySpelling::DECIMAL)),
     })
 }
 
 /// Adds any default as a last entry.
-fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
+fn push_default(builder: &mut JoinTableBuilder, spec: &Spec) -> Result<(), Error> {
     let cells: Vec<&str> = entries::default_cells(spec, builder.headings.len())?;
     builder.has_default = !cells.is_empty();
     let pushed = cells.iter().try_for_each(|cell| builder.push_cell(cell.as_bytes()));
@@ -228,12 +229,12 @@ fn push_default(builder: &mut Builder, spec: &Spec) -> Result<(), Error> {
 
 impl JoinEntries {
     /// Indexes the entries. `beyond` says what an index outside a grid gives.
-    fn finish(self, spec: &Spec, beyond: Beyond) -> Result<Table, Error> {
+    fn finish(self, spec: &Spec, beyond: OutOfBounds) -> Result<Table, Error> {
         let Self { mut builder, axes, site_of } = self;
         builder.keys.threads = spec.join.threads;
         let Some(mut axes) = axes else {
             return builder.finish_keys().map_err(|error| match error {
-                BuildError::Repeated { key: Key::Number(key), entries } => {
+                BuildError::Repeated { key: RepeatedKey::Number(key), entries } => {
                     loaded::repeated(key, entries.map(site_of))
                 }
                 BuildError::Repeated { key, entries } => {

@@ -5,13 +5,13 @@
 //! `--scale 10`, the cell `1.5` is answered as `15`. An entry that does not matter becomes an empty
 //! cell.
 
-use dabiao_codegen::builder::{self, Column, Numbers, Points, Scalar, Text};
+use dabiao_codegen::builder::{self, Column, ColumnNumbers, Points, Scalar, Text};
 
 use super::{JoinEntries, heading_for};
 use crate::batch::index::BuildError;
 use crate::batch::index::text_key::escaped;
-use crate::batch::table::Builder;
-use crate::sources::entries::key_range::Spelling;
+use crate::batch::table::JoinTableBuilder;
+use crate::sources::entries::key_range::KeySpelling;
 use crate::sources::{Error, Loaded, Place};
 
 /// Copies a loaded table's keys, and its values as text.
@@ -24,11 +24,11 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     } = loaded;
     let heading =
         |(at, column): (usize, &Column)| heading_for(column.name.as_deref(), at, columns.len());
-    let mut builder = Builder::new(columns.iter().enumerate().map(heading).collect());
+    let mut builder = JoinTableBuilder::new(columns.iter().enumerate().map(heading).collect());
     (builder.has_default, builder.keys.ignores_case, builder.key_heading) =
         (has_default, ignores_case, key_heading);
     let site_of = move |entry: usize| {
-        key_sites.get(entry).copied().unwrap_or((Place::Entry(entry), Spelling::DECIMAL))
+        key_sites.get(entry).copied().unwrap_or((Place::Entry(entry), KeySpelling::DECIMAL))
     };
     for entry in 0..columns[0].count() {
         let here = |error: BuildError| site_of(entry).0.refuse(error.to_string());
@@ -45,7 +45,9 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
         pushed.transpose().map_err(here)?;
         let cell = |column: &Column| match (&column.numbers, column.scalar) {
             _ if column.dont_care.binary_search(&entry).is_ok() => Text::new(),
-            (Numbers::Whole(all), Some(Scalar::Text)) => texts.all()[all[entry] as usize].clone(),
+            (ColumnNumbers::Whole(all), Some(Scalar::Text)) => {
+                texts.all()[all[entry] as usize].clone()
+            }
             _ => text_of(column, entry, &labels).into_bytes(),
         };
         builder.push_cells(columns.iter().map(cell)).map_err(here)?;
@@ -57,8 +59,8 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
 /// One value as text. A float has the fewest digits that tell it from its neighbours.
 fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
     let number: i128 = match &column.numbers {
-        Numbers::Whole(all) => all[entry],
-        Numbers::Real(all) => return all[entry].to_string(),
+        ColumnNumbers::Whole(all) => all[entry],
+        ColumnNumbers::Real(all) => return all[entry].to_string(),
     };
     match column.scalar {
         Some(Scalar::Bool) => (number != 0).to_string(),

@@ -5,8 +5,8 @@
 //! thread's draft.
 
 use crate::batch::index::key_cells;
-use crate::batch::table::Builder;
-use crate::sources::rows::drafts::BlockDraft;
+use crate::batch::table::JoinTableBuilder;
+use crate::sources::rows::drafts::RowDraft;
 use crate::text::kernel::{Content, KeyForm, Run};
 
 /// How many columns are wanted for keys and for values. The keys' come first, and a set has no
@@ -21,7 +21,7 @@ pub(super) struct WantedColumns {
 
 /// Rows that have been gathered, and the columns that they have.
 pub(super) struct KeyedRows {
-    pub builder: Builder,
+    pub builder: JoinTableBuilder,
     pub columns: WantedColumns,
 }
 
@@ -60,7 +60,7 @@ impl KeyedRows {
     }
 }
 
-impl BlockDraft for KeyedRows {
+impl RowDraft for KeyedRows {
     fn clear(&mut self) {
         self.builder.clear();
     }

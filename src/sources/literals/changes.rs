@@ -11,8 +11,8 @@
 //! This is a heuristic, with no scopes or types. It runs only where the language lets the array
 //! change.
 
+use super::CodeLanguage::{self, C, Python};
 use super::Diagnostic;
-use super::Language::{self, C, Python};
 use super::find::{ArrayDeclaration, VALUE_PRESERVING_CALLS};
 use super::lexer::{Lexer, Token, TokenKind};
 use crate::options::{Message, message};
@@ -82,7 +82,7 @@ pub(super) fn check<'a>(
 
 const SHARED: &str = "is handed on here, and may be changed; its first values were taken";
 
-fn changed(language: Language) -> Message {
+fn changed(language: CodeLanguage) -> Message {
     let way_out: Message = match language {
         C => message!(
             "print its final values and pack those, or take the first ones with {}",
@@ -116,7 +116,12 @@ impl<'a> Mention<'a> {
         Self { before, callee, is_indexed, after }
     }
 
-    fn classify(&self, language: Language, array: &ArrayDeclaration<'_>, name: Token<'_>) -> Use {
+    fn classify(
+        &self,
+        language: CodeLanguage,
+        array: &ArrayDeclaration<'_>,
+        name: Token<'_>,
+    ) -> Use {
         // The name may stand for something else here, or be bound again with no effect on the
         // values.
         let is_other: bool = match language {
@@ -169,7 +174,7 @@ impl<'a> Mention<'a> {
     }
 
     /// Whether it is changed without an assignment of its own: by `++`, `--`, `del` or unpacking.
-    fn is_written_otherwise(&self, language: Language) -> bool {
+    fn is_written_otherwise(&self, language: CodeLanguage) -> bool {
         let is_step = |pair: &[&str]| matches!(pair, ["+", "+", ..] | ["-", "-", ..]);
         match language {
             C => self.is_indexed && (is_step(&self.texts_before()) || is_step(&self.after)),
@@ -201,7 +206,7 @@ impl<'a> Mention<'a> {
     }
 
     /// Whether other code gets a reference by which it could change the array.
-    fn is_shared(&self, language: Language, array: &ArrayDeclaration<'_>) -> bool {
+    fn is_shared(&self, language: CodeLanguage, array: &ArrayDeclaration<'_>) -> bool {
         let callee: &str = self.callee.unwrap_or_default();
         let is_read: bool = is_among(READ_ONLY_FUNCTIONS, |name| name == callee)
             || VALUE_PRESERVING_CALLS.contains(&callee);

@@ -3,14 +3,14 @@
 //! Beyond ASCII, C leaves much to the compiler. So `'\xFF'` is taken only where the array's type
 //! keeps just its low 8 bits, which are the same whether `char` has a sign or not.
 
-use super::Language::{self, C, Rust};
+use super::CodeLanguage::{self, C, Rust};
 use super::types::ElementType;
 
 /// The code of a literal, with its quotes and any prefix. `element` is the type that takes it. The
 /// error is a clause.
 pub(super) fn parse(
     text: &str,
-    language: Language,
+    language: CodeLanguage,
     element: ElementType,
 ) -> Result<u32, &'static str> {
     const MALFORMED: &str = "is not one character";
@@ -34,7 +34,7 @@ pub(super) fn parse(
 }
 
 /// The code of an escape, given without its backslash.
-fn escaped(escape: &str, language: Language) -> Option<u32> {
+fn escaped(escape: &str, language: CodeLanguage) -> Option<u32> {
     let number = |digits: &str, radix: u32| {
         u32::from_str_radix(digits, radix).ok().filter(|_| !digits.starts_with('+'))
     };

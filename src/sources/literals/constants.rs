@@ -10,11 +10,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Language::{C, Json, Python, Rust};
+use super::CodeLanguage::{C, Json, Python, Rust};
 use super::definitions::Definitions;
 use super::lexer::{Lexer, Token, TokenKind};
 use super::types::ElementType;
-use super::{Diagnostic, Item, LiteralArray, ask_the_compiler, number};
+use super::{Diagnostic, ElementValue, LiteralArray, ask_the_compiler, number};
 use crate::options::message;
 
 /// The named numbers of a whole file.
@@ -38,7 +38,8 @@ pub(super) fn of<'a>(
         || if source.language == C { ask_the_compiler() } else { "write it as a literal".into() };
     let mut of_others: BTreeMap<String, i128> = BTreeMap::new();
     for element in array.entries.distinct() {
-        let (Item::Word(name), first) = (&element.item, source.at(element.place).peek()) else {
+        let (ElementValue::Word(name), first) = (&element.item, source.at(element.place).peek())
+        else {
             continue;
         };
         let as_macro: Option<usize> = definitions.size(&[first]).filter(|_| first.text == &**name);

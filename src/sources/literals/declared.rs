@@ -16,7 +16,7 @@
 use dabiao_codegen::Target;
 use dabiao_codegen::builder::Scalar;
 
-use super::Language::{C, Json, Python, Rust};
+use super::CodeLanguage::{C, Json, Python, Rust};
 use super::definitions::{self, Definitions};
 use super::element::{self, ElementReader};
 use super::find::{ArrayDeclaration, Dimension};
@@ -25,7 +25,7 @@ use super::padded::{self, DeclaredSize};
 use super::types::ElementType;
 use super::warnings::{self, Warnings};
 use super::{
-    Context, Diagnostic, LiteralArray, MOST_DIMENSIONS, VOLATILE, ask_the_compiler, changes,
+    Diagnostic, LiteralArray, MAX_DIMENSIONS, ReadOptions, VOLATILE, ask_the_compiler, changes,
     constants, map, nested, python, too_deep,
 };
 use crate::options::{Message, message};
@@ -38,7 +38,7 @@ pub(super) fn read<'a>(
     declaration: &ArrayDeclaration<'a>,
     all: &[ArrayDeclaration<'a>],
     shape: Option<&[usize]>,
-    context: Context<'a>,
+    context: ReadOptions<'a>,
     most: usize,
 ) -> Result<LiteralArray, Diagnostic> {
     if declaration.is_volatile {
@@ -72,7 +72,7 @@ pub(super) fn read<'a>(
         ElementReader { declared: ty, definitions: &definitions, context, warnings: &warnings };
     let mut array: LiteralArray = match &extents(source, declaration, &definitions, shape)?[..] {
         [] if lexer.language == Json && declaration.open.text == "{" => {
-            let context = Context { has_labels: true, ..context };
+            let context = ReadOptions { has_labels: true, ..context };
             map::read(&mut lexer, ElementReader { context, ..elements }, most)?
         }
         [] => nested::read(&mut lexer, elements, most)?,
@@ -144,7 +144,7 @@ fn settled_c_type<'a>(
     array: &LiteralArray,
     declaration: &ArrayDeclaration<'a>,
     definitions: &Definitions<'a>,
-    context: Context<'_>,
+    context: ReadOptions<'_>,
     has_progmem: bool,
 ) -> Result<ElementType, Diagnostic> {
     let (tokens, entries) = (&declaration.type_tokens, array.entries.distinct());
@@ -239,7 +239,7 @@ fn extents<'a>(
     shape: Option<&[usize]>,
 ) -> Result<Vec<DeclaredSize>, Diagnostic> {
     let dimensions: &[Dimension<'a>] = &declaration.dimensions;
-    if dimensions.len() > MOST_DIMENSIONS {
+    if dimensions.len() > MAX_DIMENSIONS {
         return Err(too_deep(declaration.open));
     }
     let given = |depth: usize| match shape? {

@@ -14,15 +14,15 @@
 
 use std::collections::BTreeMap;
 
-use super::Language::{self, C};
+use super::CodeLanguage::{self, C};
 use super::lexer::{Lexer, Token, TokenKind};
-use super::number::{self, Number};
+use super::number::{self, SourceNumber};
 use super::types::ElementType;
 
 /// The most tokens of a definition, and of a size or a type once its names are replaced.
-const MOST_TOKENS: usize = 128;
+const MAX_TOKENS: usize = 128;
 /// The most meanings that are kept for one name.
-const MOST_MEANINGS: usize = 16;
+const MAX_MEANINGS: usize = 16;
 
 /// The meaning of a name that cannot be followed. An unbalanced bracket is no number and no type.
 const UNKNOWN: &[&str] = &["("];
@@ -30,7 +30,7 @@ const UNKNOWN: &[&str] = &["("];
 /// The meanings of each name that a file defines.
 pub(super) struct Definitions<'a> {
     meanings: BTreeMap<&'a str, Vec<Vec<&'a str>>>,
-    language: Language,
+    language: CodeLanguage,
 }
 
 impl<'a> Definitions<'a> {
@@ -61,7 +61,7 @@ impl<'a> Definitions<'a> {
                 }
                 _ => {}
             }
-            match token.kind == TokenKind::Word && before.len() < MOST_TOKENS {
+            match token.kind == TokenKind::Word && before.len() < MAX_TOKENS {
                 true => before.push(token.text),
                 false => before.clear(),
             }
@@ -89,7 +89,7 @@ impl<'a> Definitions<'a> {
     /// Records that an enum's constants exist. Their values are not followed here.
     fn define_enumerators(&mut self, mut lexer: Lexer<'a>) {
         let opening =
-            lexer.by_ref().take(MOST_TOKENS).find(|end| matches!(end.text, "{" | ";" | "="));
+            lexer.by_ref().take(MAX_TOKENS).find(|end| matches!(end.text, "{" | ";" | "="));
         if opening.is_some_and(|opening| opening.text == "{") {
             let mut starts_item: bool = true;
             for token in lexer.take_while(|end| !matches!(end.text, "}" | "{" | ";")) {
@@ -104,7 +104,7 @@ impl<'a> Definitions<'a> {
     /// Records each name of a `typedef`. `lexer` is just after that keyword.
     fn define_alias(&mut self, lexer: Lexer<'a>) {
         let (mut words, mut depth): (Vec<&'a str>, usize) = (Vec::new(), 0);
-        for token in lexer.take(MOST_TOKENS * MOST_TOKENS) {
+        for token in lexer.take(MAX_TOKENS * MAX_TOKENS) {
             match (token.text, depth) {
                 (";", 0) | ("typedef", _) => break,
                 ("{", _) => depth += 1,
@@ -150,7 +150,7 @@ impl<'a> Definitions<'a> {
     /// Whether a constant of C may hold another number than it is given, as a byte does for 258.
     fn may_truncate(&self, type_words: &[&'a str], value: &[&'a str]) -> bool {
         let Some(given) = self.size_of(value).filter(|_| self.language == C) else { return false };
-        let given = Number::Whole(given as i128);
+        let given = SourceNumber::Whole(given as i128);
         let words: Vec<&'a str> = self.expand_words(type_words).unwrap_or_default();
         match ElementType::of_c(&words) {
             _ if changes_type(&words) || words.iter().any(|word| self.has(word)) => true,
@@ -168,7 +168,7 @@ impl<'a> Definitions<'a> {
 
     fn define(&mut self, name: &'a str, meaning: &[&'a str]) {
         let known: &mut Vec<Vec<&'a str>> = self.meanings.entry(name).or_default();
-        if known.len() < MOST_MEANINGS && known.iter().all(|one| one != meaning) {
+        if known.len() < MAX_MEANINGS && known.iter().all(|one| one != meaning) {
             known.push(meaning.to_vec());
         }
     }
@@ -215,7 +215,7 @@ impl<'a> Definitions<'a> {
         self.expand(&[token])?.iter().any(has_several).then_some("has several definitions")
     }
 
-    /// Replaces each name that has just one meaning, again and again. `None` after `MOST_TOKENS`
+    /// Replaces each name that has just one meaning, again and again. `None` after `MAX_TOKENS`
     /// steps, which also ends a macro that names itself.
     pub fn expand(&self, tokens: &[Token<'a>]) -> Option<Vec<&'a str>> {
         self.expand_words(&tokens.iter().map(|token| token.text).collect::<Vec<&'a str>>())
@@ -224,7 +224,7 @@ impl<'a> Definitions<'a> {
     fn expand_words(&self, words: &[&'a str]) -> Option<Vec<&'a str>> {
         let mut pending: Vec<&'a str> = words.iter().rev().copied().collect();
         let mut expanded: Vec<&'a str> = Vec::new();
-        for _ in 0..MOST_TOKENS {
+        for _ in 0..MAX_TOKENS {
             let Some(word) = pending.pop() else { return Some(expanded) };
             match self.meanings.get(word).map(Vec::as_slice) {
                 Some([meaning]) => pending.extend(meaning.iter().rev()),
@@ -262,7 +262,7 @@ impl<'a> Definitions<'a> {
         } else {
             let literal = number::parse(first, self.language, ElementType::Unknown).ok()?;
             // A float would keep the fraction of a quotient.
-            let Number::Whole(whole) = literal.number else { return None };
+            let SourceNumber::Whole(whole) = literal.number else { return None };
             whole.try_into().ok()?
         };
         loop {
@@ -320,7 +320,7 @@ pub(super) fn is_compound(words: &[&str]) -> bool {
 }
 
 fn texts<'a>(tokens: impl Iterator<Item = Token<'a>>) -> Vec<&'a str> {
-    tokens.take(MOST_TOKENS).map(|token| token.text).collect()
+    tokens.take(MAX_TOKENS).map(|token| token.text).collect()
 }
 
 fn shift_left(value: usize, bits: usize) -> Option<usize> {

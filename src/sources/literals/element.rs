@@ -13,18 +13,18 @@
 
 use std::borrow::Cow;
 
-use super::Language::{self, C, Json, Python, Rust};
+use super::CodeLanguage::{self, C, Json, Python, Rust};
 use super::definitions::Definitions;
 use super::lexer::{Lexer, Token, TokenKind};
-use super::number::{self, Literal, Number};
+use super::number::{self, Literal, SourceNumber};
 use super::types::ElementType;
 use super::warnings::Warnings;
-use super::{Context, Diagnostic, Element, Item, ask_the_compiler, character};
+use super::{Diagnostic, Element, ElementValue, ReadOptions, ask_the_compiler, character};
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
 /// The most signs, brackets and casts before a literal, which bounds the recursion.
-const MOST_PREFIXES: usize = 16;
+const MAX_PREFIXES: usize = 16;
 /// The most words in the type of a cast.
 const LONGEST_CAST: usize = 8;
 
@@ -34,7 +34,7 @@ pub(super) struct ElementReader<'a> {
     /// The type that the value is converted to.
     pub declared: ElementType,
     pub definitions: &'a Definitions<'a>,
-    pub context: Context<'a>,
+    pub context: ReadOptions<'a>,
     pub warnings: &'a Warnings,
 }
 
@@ -43,16 +43,16 @@ impl<'a> ElementReader<'a> {
     pub fn read(self, lexer: &mut Lexer<'a>) -> Result<Element, Diagnostic> {
         let (place, mut ahead): (usize, Lexer<'a>) = (lexer.peek().place, *lexer);
         let is_wanted = |(kind, word): &(TokenKind, Cow<'_, str>)| {
-            let Context { has_labels, takes_names, dont_care, .. } = self.context;
+            let ReadOptions { has_labels, takes_names, dont_care, .. } = self.context;
             dont_care == Some(word)
                 || if *kind == TokenKind::String { has_labels } else { takes_names }
         };
         if let Some((_, word)) = lone_word(&mut ahead).filter(is_wanted) {
             *lexer = ahead;
-            return Ok(Element { item: Item::Word(word.into()), place });
+            return Ok(Element { item: ElementValue::Word(word.into()), place });
         }
         let literal: Literal = self.operand(lexer, 0)?;
-        let number: Number = (self.declared.convert(literal.number.clone()))
+        let number: SourceNumber = (self.declared.convert(literal.number.clone()))
             .map_err(|clause| lexer.since(place).refuse(clause))?;
         if matches!(self.declared, ElementType::Integer(_))
             && number.whole() != literal.number.whole()
@@ -60,16 +60,16 @@ impl<'a> ElementReader<'a> {
             let clause = || format!("is beyond its type, and wraps to {number}");
             self.warnings.wrap.get_or_init(|| lexer.since(place).refuse(clause()));
         }
-        Ok(Element { item: Item::Number(number), place })
+        Ok(Element { item: ElementValue::Number(number), place })
     }
 
     /// Takes an operand that has `depth` prefixes before it.
     fn operand(self, lexer: &mut Lexer<'a>, depth: usize) -> Result<Literal, Diagnostic> {
         let token: Token<'a> = lexer.advance();
-        if depth > MOST_PREFIXES {
-            return Err(token.refuse(format!("follows over {MOST_PREFIXES} signs and brackets")));
+        if depth > MAX_PREFIXES {
+            return Err(token.refuse(format!("follows over {MAX_PREFIXES} signs and brackets")));
         }
-        let whole = |value: i128| Literal::from(Number::Whole(value));
+        let whole = |value: i128| Literal::from(SourceNumber::Whole(value));
         let literal: Literal = match (token.kind, token.text, lexer.language) {
             (TokenKind::Number, text, language) => {
                 number::parse(text, language, self.declared).map_err(|why| token.refuse(why))?
@@ -79,8 +79,10 @@ impl<'a> ElementReader<'a> {
                     .map(|code| whole(code.into()))
                     .map_err(|why| token.refuse(why))?
             }
-            (_, "true", C | Rust | Json) | (_, "True", Python) => Number::Truth(true).into(),
-            (_, "false", C | Rust | Json) | (_, "False", Python) => Number::Truth(false).into(),
+            (_, "true", C | Rust | Json) | (_, "True", Python) => SourceNumber::Truth(true).into(),
+            (_, "false", C | Rust | Json) | (_, "False", Python) => {
+                SourceNumber::Truth(false).into()
+            }
             (_, "+", _) => self.operand(lexer, depth + 1)?,
             (_, "-", _) => {
                 let Literal { number, unsigned_bits } = self.operand(lexer, depth + 1)?;
@@ -132,7 +134,7 @@ impl<'a> ElementReader<'a> {
                 let clause: Message = message!("{UNKNOWN_CAST}; {}", ask_the_compiler());
                 return Err(lexer.since(open.place).refuse(clause));
             };
-            let number: Number = Self { declared, ..self }.operand(lexer, depth)?.number;
+            let number: SourceNumber = Self { declared, ..self }.operand(lexer, depth)?.number;
             return cast(number, Some(declared), lexer.since(open.place));
         }
         let literal: Literal = self.operand(lexer, depth)?;
@@ -178,7 +180,7 @@ fn lone_word<'a>(lexer: &mut Lexer<'a>) -> Option<(TokenKind, Cow<'a, str>)> {
 
 /// The text of a string that has escapes. Outside JSON, only those that mean the same in every
 /// language are read.
-fn unescaped(string: &str, language: Language) -> Option<String> {
+fn unescaped(string: &str, language: CodeLanguage) -> Option<String> {
     let without_pairs: String = string.replace("\\\\", "");
     let are_common: bool =
         without_pairs.split('\\').skip(1).all(|rest| rest.starts_with(['n', 'r', 't', '"']));
@@ -189,17 +191,17 @@ const UNKNOWN_CAST: &str = "is a cast to a type that is not known here";
 
 /// Converts a number as a cast does. `whole_cast` is what an error quotes.
 fn cast(
-    number: Number,
+    number: SourceNumber,
     to: Option<ElementType>,
     whole_cast: Token<'_>,
 ) -> Result<Literal, Diagnostic> {
     let to: ElementType = to.ok_or_else(|| whole_cast.refuse(UNKNOWN_CAST))?;
-    let number: Number = to.convert(number).map_err(|clause| whole_cast.refuse(clause))?;
+    let number: SourceNumber = to.convert(number).map_err(|clause| whole_cast.refuse(clause))?;
     Ok(Literal { number, unsigned_bits: to.unsigned_bits() })
 }
 
 /// The error for a token where a value should be.
-fn unexpected_value(token: Token<'_>, language: Language) -> Diagnostic {
+fn unexpected_value(token: Token<'_>, language: CodeLanguage) -> Diagnostic {
     let beyond_literals = |what: &str| not_a_literal(token, what, language);
     token.refuse(match (token.kind, token.text) {
         (_, "null" | "None") => "is a missing value; give every entry a number",
@@ -224,7 +226,7 @@ fn unexpected_value(token: Token<'_>, language: Language) -> Diagnostic {
 }
 
 /// The error for a token where a comma or the closing bracket should be.
-pub(super) fn after_value(token: Token<'_>, language: Language) -> Diagnostic {
+pub(super) fn after_value(token: Token<'_>, language: CodeLanguage) -> Diagnostic {
     match token.kind {
         TokenKind::Directive => unexpected_value(token, language),
         TokenKind::Number | TokenKind::Character => token.refuse("has no comma before it"),
@@ -234,7 +236,7 @@ pub(super) fn after_value(token: Token<'_>, language: Language) -> Diagnostic {
     }
 }
 
-fn not_a_literal(token: Token<'_>, what: &str, language: Language) -> Diagnostic {
+fn not_a_literal(token: Token<'_>, what: &str, language: CodeLanguage) -> Diagnostic {
     let way_out: Message =
         if language == C { ask_the_compiler() } else { "write its value".into() };
     token.refuse(message!("{what}, and only literals are read; {}", way_out))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// The syntax that a source text is read by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+pub(crate) enum CodeLanguage {
     /// C, with C++ and Arduino.
     C,
     Rust,
@@ -12,7 +12,7 @@ pub(crate) enum Language {
     Json,
 }
 
-impl Language {
+impl CodeLanguage {
     /// The language that a file's extension stands for.
     pub fn of_file(path: &Path) -> Option<Self> {
         match &path.extension()?.to_str()?.to_ascii_lowercase()[..] {

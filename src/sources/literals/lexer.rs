@@ -8,8 +8,8 @@
 //! comments and strings end, so that a bracket within one is not counted. Each mark is a token of
 //! its own, and a number is only delimited here: `number` reads it.
 
+use super::CodeLanguage::{self, C, Json, Python, Rust};
 use super::Diagnostic;
-use super::Language::{self, C, Json, Python, Rust};
 use crate::options::{Message, message};
 use crate::text::Quoted;
 
@@ -65,7 +65,7 @@ impl Token<'_> {
 pub(super) struct Lexer<'a> {
     text: &'a str,
     place: usize,
-    pub language: Language,
+    pub language: CodeLanguage,
 }
 
 impl<'a> Iterator for Lexer<'a> {
@@ -77,7 +77,7 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, language: Language) -> Self {
+    pub fn new(text: &'a str, language: CodeLanguage) -> Self {
         Self { text, place: 0, language }
     }
 

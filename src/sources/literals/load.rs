@@ -4,7 +4,7 @@
 use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
 
-use super::{Context, Diagnostic, Item, LiteralArray, Source};
+use super::{Diagnostic, ElementValue, LiteralArray, ReadOptions, SourceCode};
 use crate::options::Message;
 use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
 use crate::sources::loaded::TypesOrigin;
@@ -12,11 +12,11 @@ use crate::sources::{Error, Loaded, NoteHandler, Place, Spec};
 
 /// Makes a table of the array that the spec asks for.
 pub(in crate::sources) fn load<'a>(
-    source: &Source<'a>,
+    source: &SourceCode<'a>,
     spec: &'a Spec,
     on_note: NoteHandler<'_>,
 ) -> Result<Loaded, Error> {
-    let context = Context {
+    let context = ReadOptions {
         has_labels: spec.has_words(),
         takes_names: spec.labels,
         takes_map: spec.keys,
@@ -38,7 +38,7 @@ pub(in crate::sources) fn load<'a>(
 
 /// An array, with the text that its places refer to.
 struct LiteralElements<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceCode<'a>,
     array: &'a LiteralArray,
 }
 
@@ -53,8 +53,8 @@ impl Elements for LiteralElements<'_> {
 
     fn cell(&self, at: usize) -> SourceCell<'_> {
         match self.array.entries[at].item.clone() {
-            Item::Number(number) => SourceCell::Number(number),
-            Item::Word(word) => SourceCell::Word(word),
+            ElementValue::Number(number) => SourceCell::Number(number),
+            ElementValue::Word(word) => SourceCell::Word(word),
         }
     }
 

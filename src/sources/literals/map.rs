@@ -15,7 +15,7 @@ use std::rc::Rc;
 use super::element::{self, ElementReader};
 use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
-use super::{Diagnostic, Element, Item, LiteralArray, too_many};
+use super::{Diagnostic, Element, ElementValue, LiteralArray, too_many};
 use crate::sources::entries::ElementMember;
 
 /// The cells of one value. Those of an object have names.
@@ -55,7 +55,7 @@ pub(super) fn read<'a>(
         if entries.len() == most * members.len() {
             return Err(too_many(start.place, most));
         }
-        entries.push(Element { item: Item::Word(key), place: start.place });
+        entries.push(Element { item: ElementValue::Word(key), place: start.place });
         cells.into_iter().for_each(|(_, cell)| entries.push(cell));
         Ok(())
     })?;
@@ -72,7 +72,7 @@ fn cells<'a>(lexer: &mut Lexer<'a>, elements: ElementReader<'a>) -> Result<Named
         let name: Option<Rc<str>> = (open.text == "{").then(|| name(lexer)).transpose()?;
         let place: usize = lexer.peek().place;
         let cell: Element = if lexer.eat("null") {
-            Element { item: Item::Word("".into()), place }
+            Element { item: ElementValue::Word("".into()), place }
         } else {
             elements.read(lexer)?
         };

@@ -53,11 +53,11 @@ use std::rc::Rc;
 use dabiao_codegen::Target;
 use dabiao_codegen::builder::Scalar;
 use element_list::ElementList;
-use find::{ArrayDeclaration, MOST_ARRAYS};
-pub(crate) use language::Language;
+use find::{ArrayDeclaration, MAX_ARRAYS};
+pub(crate) use language::CodeLanguage;
 use lexer::{Lexer, Token};
 pub(super) use load::load;
-pub(crate) use number::Number;
+pub(crate) use number::SourceNumber;
 
 use super::entries::ElementMember;
 use super::{Error, Place, Remark, Spec, bail};
@@ -65,9 +65,9 @@ use crate::options::{Message, message};
 use crate::text::Quoted;
 use crate::text::formats::JSON_LINES;
 
-const MOST_DIMENSIONS: usize = 4;
+const MAX_DIMENSIONS: usize = 4;
 /// The most names that one message lists.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 
 /// The advice wherever C takes more than reading its literals.
 fn ask_the_compiler() -> Message {
@@ -102,22 +102,22 @@ impl LiteralArray {
 /// One value of an array, and where it is written.
 #[derive(Clone)]
 pub(crate) struct Element {
-    pub item: Item,
+    pub item: ElementValue,
     /// The element's place, in bytes from the start of the source.
     pub place: usize,
 }
 
 /// The value of an element.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Item {
-    Number(Number),
+pub(crate) enum ElementValue {
+    Number(SourceNumber),
     /// A string without its quotes, or the last part of a name such as `Kind::Solid`.
     Word(Rc<str>),
 }
 
 /// What the user has said that bears on how an array is read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Context<'a> {
+pub(crate) struct ReadOptions<'a> {
     /// Whether the array may hold strings beside its numbers.
     pub has_labels: bool,
     /// Whether a name is a value too. Where only texts are wanted, it may be a macro for one.
@@ -145,11 +145,11 @@ fn too_many(place: usize, most: usize) -> Diagnostic {
 }
 
 fn too_deep(open: Token<'_>) -> Diagnostic {
-    open.refuse(format!("passes the limit of {MOST_DIMENSIONS} dimensions"))
+    open.refuse(format!("passes the limit of {MAX_DIMENSIONS} dimensions"))
 }
 
 /// A text, and the arrays that it declares.
-pub(crate) struct Source<'a> {
+pub(crate) struct SourceCode<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
     declarations: Vec<ArrayDeclaration<'a>>,
@@ -157,9 +157,9 @@ pub(crate) struct Source<'a> {
     line_ends: OnceCell<Vec<usize>>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceCode<'a> {
     /// Finds the arrays that a text declares. Its lines must end in LF.
-    pub fn new(text: &'a str, language: Language) -> Self {
+    pub fn new(text: &'a str, language: CodeLanguage) -> Self {
         let lexer: Lexer<'a> = Lexer::new(text, language);
         Self { text, lexer, declarations: find::declarations(lexer), line_ends: OnceCell::new() }
     }
@@ -169,7 +169,8 @@ impl<'a> Source<'a> {
     pub fn recognise(text: &'a str) -> Option<Self> {
         // Most files of rows have none of these, and are spared a reading in each language.
         text.find(['[', '{', '(', '='])?;
-        let languages = [Language::Json, Language::Rust, Language::C, Language::Python];
+        let languages =
+            [CodeLanguage::Json, CodeLanguage::Rust, CodeLanguage::C, CodeLanguage::Python];
         languages
             .into_iter()
             .map(|language| Self::new(text, language))
@@ -184,13 +185,13 @@ impl<'a> Source<'a> {
     pub fn is_object(&self) -> bool {
         let opening: Vec<Token<'a>> = self.lexer.take(3).collect();
         let is_named = |open: &Token<'_>, colon: &Token<'_>| open.text == "{" && colon.text == ":";
-        self.lexer.language == Language::Json
+        self.lexer.language == CodeLanguage::Json
             && matches!(&opening[..], [open, _, colon] if is_named(open, colon))
     }
 
     /// Whether the language ends its statements with a semicolon.
     pub fn has_statements(&self) -> bool {
-        matches!(self.lexer.language, Language::C | Language::Rust)
+        matches!(self.lexer.language, CodeLanguage::C | CodeLanguage::Rust)
     }
 
     /// Reads one array. `wanted` is a name or `NAME:LINE`, and may be left out if there is only
@@ -199,11 +200,11 @@ impl<'a> Source<'a> {
         &self,
         wanted: Option<&str>,
         shape: Option<&[usize]>,
-        context: Context<'a>,
+        context: ReadOptions<'a>,
         most_entries: usize,
     ) -> Result<LiteralArray, Error> {
         let mut after_first: Lexer<'a> = self.lexer;
-        if self.lexer.language == Language::Json
+        if self.lexer.language == CodeLanguage::Json
             && after_first.advance().opens()
             && after_first.skip_group()
             && after_first.peek().opens()
@@ -219,7 +220,7 @@ impl<'a> Source<'a> {
 
     /// The JSON object that is meant as a map, if any is. An object with a single array in it is
     /// only a name for that array.
-    fn map(&self, wanted: Option<&str>, context: Context<'_>) -> Option<ArrayDeclaration<'a>> {
+    fn map(&self, wanted: Option<&str>, context: ReadOptions<'_>) -> Option<ArrayDeclaration<'a>> {
         let may_be_map: bool = context.takes_map
             && self.is_object()
             && (wanted.is_some() || self.declarations.len() != 1);
@@ -243,10 +244,10 @@ impl<'a> Source<'a> {
     fn choose(
         &self,
         wanted: Option<&str>,
-        context: Context<'_>,
+        context: ReadOptions<'_>,
     ) -> Result<&ArrayDeclaration<'a>, Error> {
-        if self.declarations.len() == MOST_ARRAYS {
-            bail!("it reaches the limit of {MOST_ARRAYS} arrays; split it");
+        if self.declarations.len() == MAX_ARRAYS {
+            bail!("it reaches the limit of {MAX_ARRAYS} arrays; split it");
         }
         let all = self.declarations.iter().map(|one| (one, self.line_of(one.place)));
         let all: Vec<Located<'_, 'a>> = all.collect();
@@ -309,9 +310,9 @@ fn list(arrays: &[Located<'_, '_>]) -> String {
     listed(arrays.iter().map(item).collect())
 }
 
-/// Joins items for a message. Past `MOST_LISTED`, it only says how many more there are.
+/// Joins items for a message. Past `MAX_LISTED`, it only says how many more there are.
 pub(super) fn listed(items: Vec<String>) -> String {
-    match items.split_at_checked(MOST_LISTED) {
+    match items.split_at_checked(MAX_LISTED) {
         Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
         _ => items.join(", "),
     }

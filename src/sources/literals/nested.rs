@@ -4,11 +4,11 @@
 //! as long as the first. This serves Rust, Python and JSON, and C where no size is declared, as for
 //! a `std::vector`.
 
-use super::Language::{C, Json, Python, Rust};
+use super::CodeLanguage::{C, Json, Python, Rust};
 use super::element::{self, ElementReader};
 use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
-use super::{Diagnostic, Element, LiteralArray, MOST_DIMENSIONS, too_deep, too_many};
+use super::{Diagnostic, Element, LiteralArray, MAX_DIMENSIONS, too_deep, too_many};
 
 /// Reads an array of up to `most` entries. `lexer` is at its opening bracket.
 pub(super) fn read<'a>(
@@ -36,7 +36,7 @@ impl<'a> NestedReader<'a, '_> {
     /// Reads one list with its brackets, and checks its length against the others at its depth.
     fn list(&mut self, depth: usize) -> Result<(), Diagnostic> {
         let (open, start): (Token<'a>, usize) = (self.lexer.advance(), self.entries.len());
-        if depth == MOST_DIMENSIONS {
+        if depth == MAX_DIMENSIONS {
             return Err(too_deep(open));
         }
         if depth == self.shape.len() {

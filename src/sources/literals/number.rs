@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 use num::{BigInt, BigRational, ToPrimitive};
 
-use super::Language::{self, C, Json, Python, Rust};
+use super::CodeLanguage::{self, C, Json, Python, Rust};
 use super::types::ElementType;
 use crate::options::Message;
 use crate::sources::bail;
@@ -30,13 +30,13 @@ const MALFORMED: &str = "is not a number as this language writes them";
 
 /// A number from any source but rows of text.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Number {
+pub(crate) enum SourceNumber {
     Whole(i128),
     Truth(bool),
     /// A literal with a point or an exponent, or a whole one that its float type has rounded.
     Real(Rc<RealLiteral>),
     /// A float that is known only by its bits, from compiled code or a caller's memory.
-    Held(f64),
+    Float(f64),
 }
 
 /// The two values of a floating-point literal.
@@ -54,12 +54,12 @@ impl RealLiteral {
     }
 }
 
-impl fmt::Display for Number {
+impl fmt::Display for SourceNumber {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Truth(truth) => write!(formatter, "{truth}"),
             Self::Whole(value) => write!(formatter, "{value}"),
-            Self::Held(held) => write!(formatter, "{held:?}"),
+            Self::Float(held) => write!(formatter, "{held:?}"),
             Self::Real(real) => {
                 write!(formatter, "{:?}", real.written.to_f64().unwrap_or(real.compiled))
             }
@@ -67,7 +67,7 @@ impl fmt::Display for Number {
     }
 }
 
-impl Number {
+impl SourceNumber {
     /// A floating-point literal. The error is a clause, for one that overflows its type.
     pub(super) fn real(written: BigRational, compiled: f64) -> Result<Self, Message> {
         let held: BigRational =
@@ -85,7 +85,7 @@ impl Number {
         match self {
             Self::Whole(value) => Self::Whole(-value),
             Self::Truth(truth) => Self::Whole(-i128::from(*truth)),
-            Self::Held(held) => Self::Held(-held),
+            Self::Float(held) => Self::Float(-held),
             Self::Real(real) => Self::Real(Rc::new(RealLiteral {
                 written: -&real.written,
                 compiled: -real.compiled,
@@ -99,7 +99,7 @@ impl Number {
         match self {
             Self::Whole(_) | Self::Truth(_) => Some(BigInt::from(self.whole()?).into()),
             Self::Real(real) => Some(real.written.clone()),
-            Self::Held(held) => BigRational::from_float(*held),
+            Self::Float(held) => BigRational::from_float(*held),
         }
     }
 
@@ -109,20 +109,20 @@ impl Number {
             Self::Whole(value) => Some(*value),
             Self::Truth(truth) => Some((*truth).into()),
             Self::Real(real) => real.written.to_integer().to_i128().filter(|_| real.is_whole()),
-            Self::Held(held) => held.to_i128().filter(|_| held.fract() == 0.0),
+            Self::Float(held) => held.to_i128().filter(|_| held.fract() == 0.0),
         }
     }
 }
 
 /// A number, with what a minus before it needs to know of its type.
 pub(super) struct Literal {
-    pub number: Number,
+    pub number: SourceNumber,
     /// The least width of its type, if C takes it as unsigned, so that a minus would wrap it.
     pub unsigned_bits: Option<u32>,
 }
 
-impl From<Number> for Literal {
-    fn from(number: Number) -> Self {
+impl From<SourceNumber> for Literal {
+    fn from(number: SourceNumber) -> Self {
         Self { number, unsigned_bits: None }
     }
 }
@@ -131,7 +131,7 @@ impl From<Number> for Literal {
 /// suffix. The error is a clause.
 pub(super) fn parse(
     text: &str,
-    language: Language,
+    language: CodeLanguage,
     element: ElementType,
 ) -> Result<Literal, Message> {
     if text.len() > LONGEST {
@@ -189,7 +189,7 @@ pub(super) fn parse(
     let is_unsigned: bool =
         suffix.contains('u') || (value >> (bits - 1) == 1 && (radix != 10 || bits == 64));
     let unsigned_bits: Option<u32> = (language == C && is_unsigned).then_some(bits);
-    Ok(Literal { number: Number::Whole(value.into()), unsigned_bits })
+    Ok(Literal { number: SourceNumber::Whole(value.into()), unsigned_bits })
 }
 
 /// Reads a floating-point literal. `text` is the numeral as it is written, without its suffix.
@@ -197,9 +197,9 @@ fn real(
     numeral: Numeral<'_>,
     text: &str,
     suffix: &str,
-    language: Language,
+    language: CodeLanguage,
     element: ElementType,
-) -> Result<Number, Message> {
+) -> Result<SourceNumber, Message> {
     let is_single: bool = match (language, suffix) {
         (C, "f" | "f32") | (Rust, "f32") => true,
         (Rust, "") => element == ElementType::Single,
@@ -217,5 +217,5 @@ fn real(
         (_, true) => written.to_f32().map(f64::from),
         (_, false) => written.to_f64(),
     };
-    Number::real(written, compiled.ok_or(MALFORMED)?)
+    SourceNumber::real(written, compiled.ok_or(MALFORMED)?)
 }

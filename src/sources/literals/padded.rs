@@ -12,7 +12,9 @@ use super::element::{self, ElementReader};
 use super::element_list::ElementList;
 use super::lexer::{Lexer, Token};
 use super::types::ElementType;
-use super::{Diagnostic, Element, Item, LiteralArray, Number, ask_the_compiler, too_many};
+use super::{
+    Diagnostic, Element, ElementValue, LiteralArray, SourceNumber, ask_the_compiler, too_many,
+};
 use crate::options::message;
 
 /// One dimension of the declaration, with its size worked out.
@@ -105,11 +107,11 @@ impl<'a> InitialiserReader<'a, '_> {
                     });
                 }
                 let is_boolean: bool = self.elements.declared == ElementType::Bool;
-                let number: Number =
-                    if is_boolean { Number::Truth(false) } else { Number::Whole(0) };
+                let number: SourceNumber =
+                    if is_boolean { SourceNumber::Truth(false) } else { SourceNumber::Whole(0) };
                 self.entries.fill_to(
                     start + length,
-                    Element { item: Item::Number(number), place: open.place },
+                    Element { item: ElementValue::Number(number), place: open.place },
                 );
                 Ok(())
             }

@@ -15,7 +15,7 @@
 use dabiao_codegen::builder::Scalar;
 use num::{BigInt, BigRational};
 
-use super::number::Number;
+use super::number::SourceNumber;
 use crate::options::{Message, message};
 use crate::sources::Spec;
 
@@ -181,15 +181,15 @@ impl ElementType {
     }
 
     /// The number that a variable of this type would hold. The error is a clause.
-    pub fn convert(self, number: Number) -> Result<Number, Message> {
+    pub fn convert(self, number: SourceNumber) -> Result<SourceNumber, Message> {
         let whole = || number.whole().ok_or("is not a whole number that its integer type can hold");
         match self {
             Self::Unknown => Ok(number),
-            Self::Integer(integer) => {
-                integer.convert(whole()?, matches!(number, Number::Whole(_))).map(Number::Whole)
-            }
+            Self::Integer(integer) => integer
+                .convert(whole()?, matches!(number, SourceNumber::Whole(_)))
+                .map(SourceNumber::Whole),
             Self::PlainChar => match whole()? {
-                ascii @ 0..=127 => Ok(Number::Whole(ascii)),
+                ascii @ 0..=127 => Ok(SourceNumber::Whole(ascii)),
                 _ => Err(message!(
                     "is in a `char`, whose sign depends on the compiler; declare it \
                           `signed char` or `unsigned char`, or give {}",
@@ -197,7 +197,7 @@ impl ElementType {
                 )),
             },
             Self::Bool => match whole()? {
-                truth @ (0 | 1) => Ok(Number::Truth(truth == 1)),
+                truth @ (0 | 1) => Ok(SourceNumber::Truth(truth == 1)),
                 _ => Err("is neither 0 nor 1, but its type is boolean".into()),
             },
             Self::Single => to_float(number, |value| (value as f32).into(), |x| (x as f32).into()),
@@ -208,18 +208,18 @@ impl ElementType {
 
 /// Rounds a number to a float type, given how that type rounds an integer and a double.
 fn to_float(
-    number: Number,
+    number: SourceNumber,
     from_whole: fn(i128) -> f64,
     from_double: fn(f64) -> f64,
-) -> Result<Number, Message> {
+) -> Result<SourceNumber, Message> {
     match &number {
-        Number::Whole(value) if from_whole(*value) as i128 != *value => {
-            Number::real(BigRational::from(BigInt::from(*value)), from_whole(*value))
+        SourceNumber::Whole(value) if from_whole(*value) as i128 != *value => {
+            SourceNumber::real(BigRational::from(BigInt::from(*value)), from_whole(*value))
         }
-        Number::Real(real) if from_double(real.compiled) != real.compiled => {
-            Number::real(real.written.clone(), from_double(real.compiled))
+        SourceNumber::Real(real) if from_double(real.compiled) != real.compiled => {
+            SourceNumber::real(real.written.clone(), from_double(real.compiled))
         }
-        Number::Truth(truth) => Ok(Number::Whole((*truth).into())),
+        SourceNumber::Truth(truth) => Ok(SourceNumber::Whole((*truth).into())),
         _ => Ok(number),
     }
 }

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 
 use super::lexer::Lexer;
 use super::types::ElementType;
-use super::{Diagnostic, Element, Item, Number};
+use super::{Diagnostic, Element, ElementValue, SourceNumber};
 
 /// The notes that arise while values are read. Only the first of each kind is kept.
 #[derive(Default)]
@@ -42,8 +42,10 @@ pub(super) fn swallowed_row(lexer: Lexer<'_>, start: usize) -> Option<Diagnostic
 /// The place of the first integer that the type `other` would not hold unchanged.
 pub(super) fn first_to_differ(entries: &[Element], other: ElementType) -> Option<usize> {
     entries.iter().find_map(|entry| {
-        let Item::Number(number @ Number::Whole(_)) = &entry.item else { return None };
-        let held: Option<Number> = other.convert(number.clone()).ok();
-        (held.as_ref().and_then(Number::whole) != number.whole()).then_some(entry.place)
+        let ElementValue::Number(number @ SourceNumber::Whole(_)) = &entry.item else {
+            return None;
+        };
+        let held: Option<SourceNumber> = other.convert(number.clone()).ok();
+        (held.as_ref().and_then(SourceNumber::whole) != number.whole()).then_some(entry.place)
     })
 }

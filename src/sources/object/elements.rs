@@ -14,7 +14,7 @@ use super::variables::ArrayVariable;
 use crate::options::Message;
 use crate::sources::bail;
 use crate::sources::entries::{ElementMember, Elements, SourceCell};
-use crate::sources::literals::{Number, VOLATILE};
+use crate::sources::literals::{SourceNumber, VOLATILE};
 
 /// The clause for a member that is guessed to hold addresses.
 const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
@@ -113,14 +113,16 @@ impl Elements for ObjectElements<'_> {
     fn cell(&self, at: usize) -> SourceCell<'_> {
         let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
         let bits: u64 = self.bits(at / self.members.len(), leaf);
-        let (number, width): (Number, u32) = match leaf.member.scalar {
-            Ok(Some(Scalar::Bool)) => (Number::Truth(bits != 0), u64::BITS),
-            Ok(Some(Scalar::Float(32))) => (Number::Held(f32::from_bits(bits as u32).into()), 32),
-            Ok(Some(Scalar::Float(_))) => (Number::Held(f64::from_bits(bits)), 64),
-            Ok(Some(Scalar::Signed(width))) => {
-                (Number::Whole(sign_extended(bits, leaf.bits)), width)
+        let (number, width): (SourceNumber, u32) = match leaf.member.scalar {
+            Ok(Some(Scalar::Bool)) => (SourceNumber::Truth(bits != 0), u64::BITS),
+            Ok(Some(Scalar::Float(32))) => {
+                (SourceNumber::Float(f32::from_bits(bits as u32).into()), 32)
             }
-            _ => (Number::Whole(bits.into()), u64::BITS),
+            Ok(Some(Scalar::Float(_))) => (SourceNumber::Float(f64::from_bits(bits)), 64),
+            Ok(Some(Scalar::Signed(width))) => {
+                (SourceNumber::Whole(sign_extended(bits, leaf.bits)), width)
+            }
+            _ => (SourceNumber::Whole(bits.into()), u64::BITS),
         };
         let as_enum = number.whole().map(|whole| whole as u64 & (u64::MAX >> (u64::BITS - width)));
         match as_enum.filter(|_| self.has_labels).and_then(|bits| leaf.enumerators.get(&bits)) {

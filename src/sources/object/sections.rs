@@ -192,10 +192,10 @@ impl<'file, 'a> Sections<'file, 'a> {
 /// A section's bytes, decompressed. One that would swell beyond all reason is damaged, and counts
 /// as empty.
 fn unpacked<'a>(section: &Section<'a, '_>) -> object::Result<Cow<'a, [u8]>> {
-    const MOST_GROWTH: u64 = 200;
+    const MAX_GROWTH: u64 = 200;
     const ALWAYS_UNPACKED: u64 = 16 << 20;
     let packed = section.compressed_data()?;
-    let most: u64 = ALWAYS_UNPACKED.max(MOST_GROWTH * packed.data.len() as u64);
+    let most: u64 = ALWAYS_UNPACKED.max(MAX_GROWTH * packed.data.len() as u64);
     if packed.uncompressed_size > most { Ok(Cow::default()) } else { packed.decompress() }
 }
 

@@ -17,7 +17,7 @@ const HIGH_ADDRESS: u64 = 1 << 24;
 
 /// With fewer pairs of a number and a symbol than this, random numbers of 32 bits meet a symbol in
 /// under one table of a thousand.
-const MOST_PAIRS: usize = 1 << 22;
+const MAX_PAIRS: usize = 1 << 22;
 
 /// The address that AVR's linker counts RAM from. A pointer has only the bits below it.
 pub(super) const AVR_RAM: u64 = 0x80_0000;
@@ -97,7 +97,7 @@ impl<'a> SymbolTable<'a> {
             found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
         // So may one large number among many. A round one is more likely a mask than the start of
         // memory.
-        let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < MOST_PAIRS;
+        let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < MAX_PAIRS;
         let is_exact = |&&number: &&u64| {
             number >= HIGH_ADDRESS && number % 256 != 0 && self.by_address.contains_key(&number)
         };

@@ -24,7 +24,7 @@ use super::debug::Entry;
 use crate::sources::entries::ElementMember;
 
 /// A type with more parts than this, or nested deeper than `DEEPEST`, is no table's or is damaged.
-const MOST_STEPS: usize = 1 << 14;
+const MAX_STEPS: usize = 1 << 14;
 const DEEPEST: usize = 32;
 
 /// The bits in a byte.
@@ -201,7 +201,7 @@ impl LeafCollector {
     /// Adds the numbers of a value that starts at `first_bit`. `None` gives the whole type up.
     fn add(&mut self, ty: Entry<'_>, path: &str, first_bit: u64, depth: usize) -> Option<()> {
         self.steps += 1;
-        if self.steps > MOST_STEPS || depth > DEEPEST {
+        if self.steps > MAX_STEPS || depth > DEEPEST {
             return None;
         }
         self.is_volatile |= has_volatile(ty);

@@ -11,10 +11,10 @@ use crate::sources::{Spec, literals};
 
 /// The language that a file's extension stands for.
 pub(crate) fn language_of(file: &Path) -> Option<Language> {
-    match literals::Language::of_file(file) {
-        Some(literals::Language::C) => Some(Language::C),
-        Some(literals::Language::Rust) => Some(Language::Rust),
-        Some(literals::Language::Python) => Some(Language::Python),
+    match literals::CodeLanguage::of_file(file) {
+        Some(literals::CodeLanguage::C) => Some(Language::C),
+        Some(literals::CodeLanguage::Rust) => Some(Language::Rust),
+        Some(literals::CodeLanguage::Python) => Some(Language::Python),
         _ => file.extension()?.eq_ignore_ascii_case("csv").then_some(Language::Csv),
     }
 }

@@ -49,7 +49,7 @@ impl InputHashes {
 }
 
 /// Whether a stored file is up to date.
-pub(crate) enum Standing {
+pub(crate) enum Freshness {
     /// The file is unedited, and was made from the same values and options.
     Current,
     /// The file is unedited, but was made from other values or options.
@@ -68,14 +68,14 @@ pub(crate) fn with_fingerprint(text: &str, inputs: InputHashes) -> String {
 }
 
 /// What the opening lines of a stored file say of it.
-pub(crate) struct Stored {
+pub(crate) struct StoredFile {
     /// The words of the command that it records.
     pub command: Vec<String>,
     /// What it was made from. `None` unless its text is as it was generated.
     inputs: Option<InputHashes>,
 }
 
-impl Stored {
+impl StoredFile {
     /// Reads the file at a path, if that is a regular one. A pipe or a device holds no earlier
     /// output, and reading one could wait for ever.
     pub fn at(path: &Path) -> Option<Self> {
@@ -96,14 +96,14 @@ impl Stored {
 
     /// Compares the file with what it would be made from now. Types count only if the file has a
     /// hash of them.
-    pub fn standing(&self, inputs: InputHashes) -> Standing {
+    pub fn freshness(&self, inputs: InputHashes) -> Freshness {
         let is_same = |InputHashes { values, types }: InputHashes| {
             values == inputs.values && (types.is_none() || types == inputs.types)
         };
         match self.inputs {
-            Some(made_from) if is_same(made_from) => Standing::Current,
-            Some(_) => Standing::Stale,
-            None => Standing::Edited,
+            Some(made_from) if is_same(made_from) => Freshness::Current,
+            Some(_) => Freshness::Stale,
+            None => Freshness::Edited,
         }
     }
 }

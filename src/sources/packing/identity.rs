@@ -13,7 +13,9 @@
 
 use std::ops::RangeInclusive;
 
-use dabiao_codegen::builder::{Arguments, Builder, Column, Formula, Numbers, Points, Scalar, Text};
+use dabiao_codegen::builder::{
+    Builder, Column, ColumnNumbers, Formula, FormulaDomain, Points, Scalar, Text,
+};
 
 use crate::sources::loaded::{Loaded, TypesOrigin};
 
@@ -38,7 +40,7 @@ impl Loaded {
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
-            Points::Formula(Formula { arguments: Arguments::Whole(range), .. }) => {
+            Points::Formula(Formula { arguments: FormulaDomain::Whole(range), .. }) => {
                 (std::slice::from_ref(range), &[])
             }
             Points::Texts(_) | Points::Formula(_) => (&[], &[]),
@@ -71,8 +73,8 @@ fn text_identity(text: &[u8]) -> impl Iterator<Item = i128> {
 /// A column's name, its kind, its values, and the positions that do not matter.
 fn column_identity(column: &Column) -> impl Iterator<Item = i128> {
     let (whole, real): (&[i128], &[f64]) = match &column.numbers {
-        Numbers::Whole(values) => (values, &[]),
-        Numbers::Real(values) => (&[], values),
+        ColumnNumbers::Whole(values) => (values, &[]),
+        ColumnNumbers::Real(values) => (&[], values),
     };
     // Any other type is among the options.
     let kind: Option<i128> = match column.scalar {

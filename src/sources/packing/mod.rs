@@ -27,8 +27,8 @@ use serde_json::{Value, json};
 use super::{Error, FrontEnd, Loaded, Remark, Source, Spec, formula};
 use crate::options::message;
 pub(crate) use file_name::{language_of, name_of};
-use fingerprint::{Standing, Stored};
-pub(crate) use printer::{Printer, Subject};
+use fingerprint::{Freshness, StoredFile};
+pub(crate) use printer::{FilePrinter, FileSubject};
 
 /// A spec's source that has been read, and the table that it makes.
 pub(crate) struct Packing {
@@ -39,14 +39,14 @@ pub(crate) struct Packing {
 
 /// The layouts of a table, and the lookup of the best. Neither is made until it is asked for, since
 /// a check mostly needs none.
-pub(crate) struct Search<'a> {
+pub(crate) struct LayoutSearch<'a> {
     spec: &'a Spec,
     front_end: &'a dyn FrontEnd,
     table: &'a Table,
     /// The microcontroller that the source was compiled for.
     compiled_for: Option<Target>,
     /// Measures each layout's file, for `--max-source`.
-    printer: Option<&'a Printer>,
+    printer: Option<&'a FilePrinter>,
     trade_offs: OnceLock<TradeOffs<'a>>,
     lookup: OnceLock<Result<Lookup, Error>>,
 }
@@ -63,18 +63,20 @@ impl Packing {
 
     /// The printer for this table. The spec must have a name and a language. `stored` is the file
     /// that a check is for.
-    pub fn printer(&self, spec: &Spec, stored: Option<&Stored>) -> Result<Printer, Error> {
-        let printer = Printer::new(spec, Subject::Table(&self.loaded), stored)?;
+    pub fn printer(&self, spec: &Spec, stored: Option<&StoredFile>) -> Result<FilePrinter, Error> {
+        let printer = FilePrinter::new(spec, FileSubject::Table(&self.loaded), stored)?;
         // A file of format 3 or earlier may have an approximated formula's values in its
         // fingerprint.
-        let is_stale = |file: &Stored| matches!(printer.standing_of(file), Standing::Stale);
+        let is_stale = |file: &StoredFile| matches!(printer.freshness_of(file), Freshness::Stale);
         let listed: Option<Loaded> = match (&spec.source, &self.loaded.builder.points) {
             (Source::Formula(text), Points::Formula(_)) if stored.is_some_and(is_stale) => {
                 formula::listed(text, spec).ok()
             }
             _ => None,
         };
-        listed.map_or(Ok(printer), |listed| Printer::new(spec, Subject::Table(&listed), stored))
+        listed.map_or(Ok(printer), |listed| {
+            FilePrinter::new(spec, FileSubject::Table(&listed), stored)
+        })
     }
 
     /// Frees the loaded values, since the table has its own copy and the search needs the memory. A
@@ -89,10 +91,10 @@ impl Packing {
     pub fn search<'a>(
         &'a self,
         spec: &'a Spec,
-        printer: Option<&'a Printer>,
+        printer: Option<&'a FilePrinter>,
         front_end: &'a dyn FrontEnd,
-    ) -> Result<Search<'a>, Error> {
-        Ok(Search {
+    ) -> Result<LayoutSearch<'a>, Error> {
+        Ok(LayoutSearch {
             spec,
             front_end,
             table: self.table.as_ref().map_err(Error::clone)?,
@@ -104,7 +106,7 @@ impl Packing {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> LayoutSearch<'a> {
     /// The chip that costs are estimated for: the user's, or else the source's own.
     pub fn target(&self) -> Target {
         self.spec.target.or(self.compiled_for).unwrap_or_default()
@@ -149,7 +151,7 @@ impl<'a> Search<'a> {
     }
 
     /// The text of the whole file.
-    pub fn text(&self, printer: &Printer) -> Result<String, Error> {
+    pub fn text(&self, printer: &FilePrinter) -> Result<String, Error> {
         let (text, spec) = (printer.text(self.lookup()?.clone()), self.spec);
         // Whoever gives a budget with `--compact` most likely means it for the file.
         let (size, is_for_a_judge) = (text.len(), spec.compact && spec.max_source.is_none());

@@ -13,22 +13,22 @@ use std::path::{Path, PathBuf};
 
 use dabiao_codegen::{Extra, Lookup, Name, Section};
 
-use super::fingerprint::{self, InputHashes, Standing, Stored};
-use crate::options::{Options, Setting, Word, message};
+use super::fingerprint::{self, Freshness, InputHashes, StoredFile};
+use crate::options::{OptionSet, OptionWord, Setting, message};
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::Language;
 use crate::sources::{Error, Loaded, Source, Spec, bail};
 use crate::text::Quoted;
 
 /// What a file is made of.
-pub(crate) enum Subject<'a> {
+pub(crate) enum FileSubject<'a> {
     Table(&'a Loaded),
     /// A built-in problem, with its own options.
     Problem(String, Vec<Setting>),
 }
 
 /// All that a file's text depends on, besides its lookup.
-pub(crate) struct Printer {
+pub(crate) struct FilePrinter {
     /// The generator's printer for the language.
     print: fn(&Lookup) -> String,
     name: Option<Name>,
@@ -43,14 +43,18 @@ pub(crate) struct Printer {
     inputs: InputHashes,
 }
 
-impl Printer {
+impl FilePrinter {
     /// `stored` is the file that a check is for. The error is for options or texts that the
     /// language cannot take.
-    pub fn new(spec: &Spec, subject: Subject<'_>, stored: Option<&Stored>) -> Result<Self, Error> {
+    pub fn new(
+        spec: &Spec,
+        subject: FileSubject<'_>,
+        stored: Option<&StoredFile>,
+    ) -> Result<Self, Error> {
         let mut settings: Vec<Setting> = recorded(spec, stored);
         let (verb, opening, table): (&str, Vec<String>, Option<&Loaded>) = match subject {
-            Subject::Table(loaded) => ("pack", file_words(&spec.source), Some(loaded)),
-            Subject::Problem(name, own) => {
+            FileSubject::Table(loaded) => ("pack", file_words(&spec.source), Some(loaded)),
+            FileSubject::Problem(name, own) => {
                 settings.extend(own);
                 ("emit", vec![name], None)
             }
@@ -84,15 +88,16 @@ impl Printer {
     }
 
     /// Whether a stored file was made from the same values and options.
-    pub fn standing_of(&self, file: &Stored) -> Standing {
-        file.standing(self.inputs)
+    pub fn freshness_of(&self, file: &StoredFile) -> Freshness {
+        file.freshness(self.inputs)
     }
 
     /// Whether the file is the unedited output of a command for this same input, whatever its
     /// options.
     pub fn has_made(&self, path: &Path) -> bool {
         let opening: &[String] = &self.words[..self.opening_words];
-        Stored::at(path).is_some_and(|file| file.is_unedited() && file.command.starts_with(opening))
+        StoredFile::at(path)
+            .is_some_and(|file| file.is_unedited() && file.command.starts_with(opening))
     }
 
     /// Records a call in place of the command. No command can make a file again whose values were
@@ -128,7 +133,7 @@ fn check_texts(loaded: &Loaded, spec: &Spec) -> Result<(), Error> {
 }
 
 /// The options that decide a file's text, each in one spelling.
-fn recorded(spec: &Spec, stored: Option<&Stored>) -> Vec<Setting> {
+fn recorded(spec: &Spec, stored: Option<&StoredFile>) -> Vec<Setting> {
     let with = Extra::CHOICES.iter().filter_map(|(word, _)| Extra::parse(word).ok());
     let with: Vec<Extra> = with.filter(|extra| spec.with.contains(extra)).collect();
     let mut settings: Vec<Setting> = Spec { with, timeout: None, ..spec.clone() }.settings();

@@ -10,11 +10,11 @@
 
 use std::io::Read;
 
-use super::{BlockReader, LONGEST_LINE, READ_SIZE, RowTaker};
+use super::{LONGEST_LINE, READ_SIZE, RowFeeder, RowTaker};
 use crate::batch::parallel;
 use crate::sources::{Error, NoteHandler};
 use crate::text::kernel::{Kernels, RowShape, Run};
-use crate::text::{Block, Blocks, Dialect, InputError, Request};
+use crate::text::{BlockReader, Dialect, InputError, ReadRequest, TextBlock};
 use crate::vector::{InstructionSet, Native};
 
 /// Threads start only after so many blocks, which are read sooner than threads could start.
@@ -25,7 +25,7 @@ const SERIAL_BLOCKS: usize = 8;
 const DRAFTED_SIZE: usize = 1 << 17;
 
 /// The rows of one block, gathered apart from the rest.
-pub(in crate::sources) trait BlockDraft: Send {
+pub(in crate::sources) trait RowDraft: Send {
     fn clear(&mut self);
 
     /// Takes rows from the start of a run, and returns how many.
@@ -34,7 +34,7 @@ pub(in crate::sources) trait BlockDraft: Send {
 
 /// A [`RowTaker`] that can also take rows that another thread has gathered.
 pub(in crate::sources) trait DraftAdopter: RowTaker + Send {
-    type Draft: BlockDraft;
+    type Draft: RowDraft;
 
     /// An empty draft, for one thread to fill again and again.
     fn draft(&self) -> Self::Draft;
@@ -45,7 +45,7 @@ pub(in crate::sources) trait DraftAdopter: RowTaker + Send {
 
 /// One thread's block, with its kernels and the draft that they make of it.
 struct DraftJob<'a, D> {
-    block: Block,
+    block: TextBlock,
     kernels: Box<Kernels>,
     shape: RowShape<'a>,
     draft: D,
@@ -57,13 +57,14 @@ struct DraftJob<'a, D> {
 /// The same as [`read`](super::read), on up to so many threads.
 pub(in crate::sources) fn read<T: DraftAdopter>(
     input: impl Read + Send,
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
     taker: &mut T,
     threads: usize,
     on_note: NoteHandler<'_>,
 ) -> Result<u64, Error> {
-    let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
-    let (mut reader, mut count) = (BlockReader::new(request, on_note), 0_usize);
+    let (mut blocks, mut block) =
+        (BlockReader::new(input, LONGEST_LINE), TextBlock::new(READ_SIZE));
+    let (mut reader, mut count) = (RowFeeder::new(request, on_note), 0_usize);
     while blocks.next(&mut block).map_err(Error::cannot_read)? {
         reader.take(&block, 0, taker)?;
         count += 1;
@@ -84,16 +85,16 @@ pub(in crate::sources) fn read<T: DraftAdopter>(
     reader.finish(taker)
 }
 
-impl<'a, D: BlockDraft> DraftJob<'a, D> {
+impl<'a, D: RowDraft> DraftJob<'a, D> {
     fn new(shape: RowShape<'a>, draft: D) -> Self {
         let kernels: Box<Kernels> = Kernels::new(Native::detect(), shape.content);
-        Self { block: Block::new(DRAFTED_SIZE), kernels, shape, draft, bytes: 0, lines: 0 }
+        Self { block: TextBlock::new(DRAFTED_SIZE), kernels, shape, draft, bytes: 0, lines: 0 }
     }
 
     /// Adopts the draft if its guess was right, and reads whatever of the block that leaves.
     fn submit(
         &self,
-        reader: &mut BlockReader<'_>,
+        reader: &mut RowFeeder<'_>,
         taker: &mut impl DraftAdopter<Draft = D>,
     ) -> Result<(), InputError> {
         let is_adopted: bool = self.lines > 0
@@ -104,14 +105,14 @@ impl<'a, D: BlockDraft> DraftJob<'a, D> {
     }
 }
 
-impl<D: BlockDraft> parallel::Draft for DraftJob<'_, D> {
-    fn block(&mut self) -> &mut Block {
+impl<D: RowDraft> parallel::BlockDraft for DraftJob<'_, D> {
+    fn block(&mut self) -> &mut TextBlock {
         &mut self.block
     }
 
     fn make(&mut self) {
         let mut text = self.block.cursor();
-        self.kernels.forget();
+        self.kernels.discard_batch();
         self.draft.clear();
         (self.bytes, self.lines) = (0, 0);
         while let Some(mut run) = self.kernels.next_run(text, self.shape) {

@@ -25,9 +25,13 @@ use super::spec::Format;
 use super::{Error, NoteHandler, Spec};
 use crate::options::{Message, message};
 use crate::text::kernel::{Content, Kernels, RowShape, Run};
-use crate::text::{Block, Blocks, Cause, Column, Cursor, Dialect, Event, Fault, Headings};
-use crate::text::{InputError, Kind, Note, Others, Remedies, Request, Row, Rows, Vocabulary};
-use crate::text::{Wanted, fault};
+use crate::text::{
+    BlockReader, Cause, ColumnRef, Cursor, Dialect, Event, Fault, Headings, TextBlock,
+};
+use crate::text::{
+    CellKind, InputError, Note, OtherColumns, ReadRequest, Remedies, Row, Rows, Vocabulary,
+};
+use crate::text::{WantedCells, fault};
 use crate::vector::{InstructionSet, Native};
 pub(super) use sheet::Sheet;
 
@@ -39,36 +43,36 @@ const READ_SIZE: usize = 1 << 16;
 
 /// Turns a spec into what the text reader is to look for: which columns, and what their cells may
 /// be. `headings` are those of the queries, in a join.
-pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Error> {
+pub(super) fn request(spec: &Spec, headings: Headings) -> Result<ReadRequest<'_>, Error> {
     let chosen = spec.column.iter().map(String::as_str);
     let has_key_columns: bool = spec.keys && spec.shape.is_none();
     let is_one_text_a_line: bool =
         spec.has_texts() && spec.shape.as_ref().is_none_or(|shape| shape.0.len() == 1);
-    let (wanted, columns): (Wanted, Vec<&str>) = match () {
+    let (wanted, columns): (WantedCells, Vec<&str>) = match () {
         () if has_key_columns => {
             let of_keys = [spec.key_column.as_deref().unwrap_or("1")]
                 .into_iter()
                 .chain(spec.end_column.as_deref())
-                .chain(spec.join.further_keys.iter().map(String::as_str));
-            let others: Others =
-                if spec.column.is_empty() { Others::Wanted } else { Others::Ignored };
-            (Wanted::Chosen(others), of_keys.chain(chosen).collect())
+                .chain(spec.join.extra_key_columns.iter().map(String::as_str));
+            let others: OtherColumns =
+                if spec.column.is_empty() { OtherColumns::Wanted } else { OtherColumns::Ignored };
+            (WantedCells::Chosen(others), of_keys.chain(chosen).collect())
         }
         () if !spec.keys && !spec.column.is_empty() => {
-            (Wanted::Chosen(Others::Ignored), chosen.collect())
+            (WantedCells::Chosen(OtherColumns::Ignored), chosen.collect())
         }
-        () if spec.points => (Wanted::Chosen(Others::Refused), vec!["1", "2"]),
-        () if is_one_text_a_line => (Wanted::Chosen(Others::Refused), vec!["1"]),
-        () => (Wanted::EveryCell, Vec::new()),
+        () if spec.points => (WantedCells::Chosen(OtherColumns::Refused), vec!["1", "2"]),
+        () if is_one_text_a_line => (WantedCells::Chosen(OtherColumns::Refused), vec!["1"]),
+        () => (WantedCells::EveryCell, Vec::new()),
     };
     let is_list: bool = !has_key_columns && !spec.points;
-    let values: Kind = match () {
+    let values: CellKind = match () {
         () if spec.has_texts() || (spec.keeps_text && (has_key_columns || spec.labels)) => {
-            Kind::Text
+            CellKind::Text
         }
-        () if spec.keeps_text => Kind::Any,
-        () if spec.labels || (is_list && spec.has_text_keys()) => Kind::Label,
-        () => Kind::Value,
+        () if spec.keeps_text => CellKind::Any,
+        () if spec.labels || (is_list && spec.has_text_keys()) => CellKind::Label,
+        () => CellKind::Value,
     };
     let for_words: Message = match has_key_columns {
         true => message!(
@@ -83,15 +87,15 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
             Spec::TYPE.of("text")
         ),
     };
-    let request = Request {
+    let request = ReadRequest {
         wanted,
-        columns: columns.into_iter().map(Column::parse).collect::<Result<_, _>>()?,
+        columns: columns.into_iter().map(ColumnRef::parse).collect::<Result<_, _>>()?,
         hints: spec.hints,
         notation: spec.notation(),
         vocabulary: Vocabulary {
             key_columns: usize::from(has_key_columns)
-                * (1 + spec.end_column.iter().len() + spec.join.further_keys.len()),
-            keys: if spec.has_text_keys() { Kind::Text } else { Kind::Key },
+                * (1 + spec.end_column.iter().len() + spec.join.extra_key_columns.len()),
+            keys: if spec.has_text_keys() { CellKind::Text } else { CellKind::Key },
             values,
             radix: spec.number_radix(),
             takes_empty: spec.takes_empty(),
@@ -105,8 +109,8 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<Request<'_>, Er
         // A word in the first row is shown to be a value, and no heading, by coming again. That may
         // take many rows.
         lookahead: match values {
-            Kind::Label | Kind::Text if is_list => 1 << 16,
-            Kind::Any => 1 << 12,
+            CellKind::Label | CellKind::Text if is_list => 1 << 16,
+            CellKind::Any => 1 << 12,
             _ => 1 << 7,
         },
         longest_line: LONGEST_LINE,
@@ -137,12 +141,12 @@ pub(super) fn wanted_cell<'a>(
 
 /// A note on the columns that were taken as the values of keys, where the user chose none and there
 /// is not just one.
-pub(super) fn note_on_columns(row: &Row<'_>, request: &Request<'_>) -> Option<Note> {
+pub(super) fn note_on_columns(row: &Row<'_>, request: &ReadRequest<'_>) -> Option<Note> {
     let columns = row
         .dialect
         .columns
         .as_ref()
-        .filter(|_| request.wanted == Wanted::Chosen(Others::Wanted))?;
+        .filter(|_| request.wanted == WantedCells::Chosen(OtherColumns::Wanted))?;
     let (key, others) =
         (columns.wanted[0] + 1, columns.wanted.len() - request.vocabulary.key_columns);
     let message: Message = match others {
@@ -177,12 +181,13 @@ pub(super) trait RowTaker {
 /// Hands every row of the input to `taker`. Returns the number of the last line.
 fn read(
     input: impl Read,
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
     taker: &mut dyn RowTaker,
     on_note: NoteHandler<'_>,
 ) -> Result<u64, Error> {
-    let (mut blocks, mut block) = (Blocks::new(input, LONGEST_LINE), Block::new(READ_SIZE));
-    let mut reader = BlockReader::new(request, on_note);
+    let (mut blocks, mut block) =
+        (BlockReader::new(input, LONGEST_LINE), TextBlock::new(READ_SIZE));
+    let mut reader = RowFeeder::new(request, on_note);
     while blocks.next(&mut block).map_err(Error::cannot_read)? {
         reader.take(&block, 0, taker)?;
     }
@@ -190,29 +195,29 @@ fn read(
 }
 
 /// Reads one block after another: by a kernel where it can, and otherwise a line at a time.
-struct BlockReader<'a> {
+struct RowFeeder<'a> {
     rows: Rows<'a>,
     /// The kernels, with what they were made to look for.
     kernels: Option<(Content, Box<Kernels>)>,
     on_note: NoteHandler<'a>,
 }
 
-impl<'a> BlockReader<'a> {
-    fn new(request: &'a Request<'a>, on_note: NoteHandler<'a>) -> Self {
+impl<'a> RowFeeder<'a> {
+    fn new(request: &'a ReadRequest<'a>, on_note: NoteHandler<'a>) -> Self {
         Self { rows: Rows::new(request), kernels: None, on_note }
     }
 
     /// Reads a block, but for so many bytes at its start that have been taken already.
     fn take(
         &mut self,
-        block: &Block,
+        block: &TextBlock,
         taken: usize,
         taker: &mut dyn RowTaker,
     ) -> Result<(), InputError> {
         if block.follows_cut_crlf {
             self.rows.read_line_feed(&mut |_: Event<'_>| Ok(()))?;
         }
-        self.kernels.iter_mut().for_each(|(_, kernels)| kernels.forget());
+        self.kernels.iter_mut().for_each(|(_, kernels)| kernels.discard_batch());
         let mut text: Cursor<'_> = block.cursor();
         text.advance(taken);
         loop {
@@ -220,7 +225,7 @@ impl<'a> BlockReader<'a> {
             let Some(line) = text.next_line() else { return Ok(()) };
             self.rows.read(line, &mut |event: Event<'_>| {
                 if let (Event::Header { .. }, Some((_, kernels))) = (&event, &mut self.kernels) {
-                    kernels.forget();
+                    kernels.discard_batch();
                 }
                 pass_on(event, taker, self.on_note)
             })?;

@@ -17,14 +17,14 @@ use dabiao_codegen::MAX_ENTRIES;
 
 use super::ambiguities::Ambiguities;
 use super::{RowTaker, note_on_columns, request};
-use crate::options::{Message, Word, message};
+use crate::options::{Message, OptionWord, message};
 use crate::sources::entries::{ElementMember, Elements, SourceCell};
 use crate::sources::{Error, NoteHandler, Place, Spec};
-use crate::text::{Cause, Fault, Headings, Hints, Request, Row, Separator, fault};
+use crate::text::{Cause, Fault, Headings, Hints, ReadRequest, Row, Separator, fault};
 
 /// The limit on all the cells, with one byte counted for each besides its text. It keeps offsets
 /// within a `u32`.
-const MOST_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 /// The wanted cells of all the rows. Each entry has one for each chosen column, or else just one.
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub(in crate::sources) struct Sheet {
 struct SheetReader<'a> {
     sheet: Sheet,
     spec: &'a Spec,
-    request: &'a Request<'a>,
+    request: &'a ReadRequest<'a>,
     ambiguities: Ambiguities,
     on_note: NoteHandler<'a>,
     /// Blank lines that are empty cells if a row follows: the first of them, and how many.
@@ -62,7 +62,7 @@ impl Sheet {
         headings: Headings,
         on_note: NoteHandler<'_>,
     ) -> Result<Self, Error> {
-        let request: &Request<'_> = &request(spec, headings)?;
+        let request: &ReadRequest<'_> = &request(spec, headings)?;
         let (sheet, ambiguities) = Default::default();
         let mut reader = SheetReader { sheet, spec, request, ambiguities, on_note, blanks: None };
         let last_line: u64 = super::read(input, request, &mut reader, on_note)?;
@@ -152,7 +152,7 @@ impl SheetReader<'_> {
                 self.describe_limit()
             ));
         }
-        if self.sheet.bytes.len() + self.sheet.ends.len() + cell.len() > MOST_BYTES {
+        if self.sheet.bytes.len() + self.sheet.ends.len() + cell.len() > MAX_BYTES {
             return Err(fault!(
                 Cause::Count,
                 "the cells up to here pass the limit of 1 GiB; split the table"

@@ -8,9 +8,9 @@
 
 use super::scope::{FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
 use super::{Format, Source, Spec};
-use crate::options::{Message, Options, Setting, message};
+use crate::options::{Message, OptionSet, Setting, message};
 use crate::sources::Error;
-use crate::sources::literals::Language;
+use crate::sources::literals::CodeLanguage;
 use crate::text::key::Radix;
 
 /// The option that selects each kind of source. A list is the default, and has none.
@@ -66,7 +66,8 @@ impl Spec {
         let of_files =
             [Self::FORMAT, Self::ARRAY, Self::CC, Self::TIMEOUT].map(|option| option.name);
         let given = self.settings().into_iter().find(|setting| of_files.contains(&setting.name));
-        let option: Setting = given.map(|one| Setting::named(one.name)).or(self.describes_text())?;
+        let option: Setting =
+            given.map(|one| Setting::named(one.name)).or(self.text_format_option())?;
         Some(message!("{} is only for a file", option))
     }
 
@@ -82,7 +83,7 @@ impl Spec {
             || (kind == LIST
                 && (self.column.len() > 1 || (may_be_structs && self.column.is_empty())));
         let as_text: Option<Setting> = self
-            .describes_text()
+            .text_format_option()
             .or((self.format == Some(Format::Rows)).then(|| Self::FORMAT.of("text")));
         let (text_keys, float_key, texts) =
             (Self::KEY_TYPE.of("text"), Self::KEY_TYPE.of("f32"), Self::TYPE.of("text"));
@@ -95,7 +96,7 @@ impl Spec {
                 message!("{} needs a {}", source, Self::DOMAIN)
             }
             _ if self.cc.is_some()
-                && self.format.is_some_and(|format| format != Format::Code(Language::C)) =>
+                && self.format.is_some_and(|format| format != Format::Code(CodeLanguage::C)) =>
             {
                 message!("{} compiles C and C++, so it takes no other {}", Self::CC, Self::FORMAT)
             }

@@ -21,16 +21,16 @@ use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Toler
 
 use super::compiled::CommandLine;
 use super::exact::Factor;
-use super::formula::Variable;
+use super::formula::DomainVariable;
 use super::memory::HeldArray;
 use crate::batch::index::overlaps::Duplicates;
-use crate::options::Form::{AnyText, Flag, List, One, Several};
-use crate::options::{Options as _, Setting, options};
+use crate::options::OptionForm::{AnyText, Flag, List, One, Several};
+use crate::options::{OptionSet as _, Setting, options};
 use crate::text::key::Radix;
-use crate::text::{Hints, Notation};
+use crate::text::{Hints, NumberNotation};
 use scope::PackStage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
 use scope::{ALL, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD};
-pub(crate) use scope::{PackStage, Scope, Topic};
+pub(crate) use scope::{OptionScope, PackStage, Topic};
 pub(crate) use words::{ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share};
 
 /// Where a table's values come from.
@@ -52,7 +52,7 @@ pub(crate) struct JoinRules {
     /// key.
     pub infers_keys: bool,
     /// The columns that make a composite key together with the key column.
-    pub further_keys: Vec<String>,
+    pub extra_key_columns: Vec<String>,
     /// Whether each key starts a band that runs to the next.
     pub has_bands: bool,
     /// How many threads may read and index the table.
@@ -68,114 +68,114 @@ options! {
         keeps_text: bool,
         join: JoinRules,
     }
-    options in Scope {
+    options in OptionScope {
         /// The language to write [default: from the extension of -o: .h, .rs or .py]
-        lang: Option<Language> => LANG, One("LANG"), Scope(Printing, Topic::Any, ALL);
+        lang: Option<Language> => LANG, One("LANG"), OptionScope(Printing, Topic::Any, ALL);
         /// Put the data in this linker section
-        section: Option<Section> => SECTION, One("SECTION"), Scope(Printing, Topic::Any, ALL);
+        section: Option<Section> => SECTION, One("SECTION"), OptionScope(Printing, Topic::Any, ALL);
         /// The chip to tune for: avr, cortex-m0, cortex-m4, rv32imc, rv32ec, x86-64, aarch64,
         /// wasm32, or a near relative such as cortex-m3 [default: a plain 32-bit core]
-        target: Option<Target> => TARGET, One("TARGET"), Scope(Tuning, Topic::Cost, ALL);
+        target: Option<Target> => TARGET, One("TARGET"), OptionScope(Tuning, Topic::Cost, ALL);
         /// Write the data as dense text, for a contest that limits the size of the source
-        compact: bool => COMPACT, Flag, Scope(Tuning, Topic::Judge, ALL);
+        compact: bool => COMPACT, Flag, OptionScope(Tuning, Topic::Judge, ALL);
         /// The prefix of every name in the file, so that the lookup is NAME_get [default: the name
         /// of -o without its extension, or dabiao_PROBLEM for a built-in table]
-        name: Option<Name> => NAME, One("NAME"), Scope(Printing, Topic::Any, ALL);
+        name: Option<Name> => NAME, One("NAME"), OptionScope(Printing, Topic::Any, ALL);
 
         /// Each row is a key, followed by its values. A key is a number, an inclusive range such as
         /// 10..12, an IP address or a CIDR block. Where blocks nest, the smallest one applies
-        keys: bool => KEYS, Flag, Scope(Reading, Topic::Keys, KEYS);
+        keys: bool => KEYS, Flag, OptionScope(Reading, Topic::Keys, KEYS);
         /// Read the values as labels, and make the result an enum. In a record, this applies only
         /// to the columns that hold words
-        labels: bool => LABELS, Flag, Scope(Reading, Topic::List, LIST | KEYS | UCD);
+        labels: bool => LABELS, Flag, OptionScope(Reading, Topic::List, LIST | KEYS | UCD);
         /// The column that holds the keys, by name or by number [default: the first]
-        key_column: Option<String> => KEY_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
+        key_column: Option<String> => KEY_COLUMN, One("COLUMN"), OptionScope(Reading, Topic::Keys, KEYS);
         /// The column that holds the last key of each range
-        end_column: Option<String> => END_COLUMN, One("COLUMN"), Scope(Reading, Topic::Keys, KEYS);
+        end_column: Option<String> => END_COLUMN, One("COLUMN"), OptionScope(Reading, Topic::Keys, KEYS);
         /// Which row to keep when a key is given twice with different values [default: an error]
-        duplicates: Option<Duplicates> => DUPLICATES, One("WHICH"), Scope(Reading, Topic::Keys, KEYS);
+        duplicates: Option<Duplicates> => DUPLICATES, One("WHICH"), OptionScope(Reading, Topic::Keys, KEYS);
         /// The result for a key or an index that is not in the table, and for an empty cell. Write
         /// it as you would a cell. For a record, give one value for all fields, or a list such as
         /// 0,idle
-        default: Option<String> => DEFAULT, AnyText("VALUE"), Scope(Reading, Topic::Any, ALL);
+        default: Option<String> => DEFAULT, AnyText("VALUE"), OptionScope(Reading, Topic::Any, ALL);
         /// With --format ucd: make a table of whether each code point has this property, such as
         /// Alphabetic or Greek. Repeat the option for a union
-        property: Vec<String> => PROPERTY, Several("NAME"), Scope(Reading, Topic::Keys, UCD);
+        property: Vec<String> => PROPERTY, Several("NAME"), OptionScope(Reading, Topic::Keys, UCD);
         /// The text that marks a cell whose result does not matter, such as x, NaN, -1 or ''
-        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), Scope(Reading, Topic::List, ALL & !POINTS);
+        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), OptionScope(Reading, Topic::List, ALL & !POINTS);
         /// The radix of the file's numbers, keys included
-        radix: Option<Radix> => RADIX, One("RADIX"), Scope(Reading, Topic::List, LIST | KEYS | UCD);
+        radix: Option<Radix> => RADIX, One("RADIX"), OptionScope(Reading, Topic::List, LIST | KEYS | UCD);
         /// An argument of the formula or function, with its inclusive range, such as x=-128..127 or
         /// x=-pi..pi. Repeat the option for up to four arguments
-        domain: Vec<Variable> => DOMAIN, Several("NAME=A..B"), Scope(Compiling, Topic::Formula, FORMULA | FUNCTION);
+        domain: Vec<DomainVariable> => DOMAIN, Several("NAME=A..B"), OptionScope(Compiling, Topic::Formula, FORMULA | FUNCTION);
         /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the number of
         /// rows and columns to cut a flat list into [default: one dimension]
-        shape: Option<Shape> => SHAPE, One("SIZES"), Scope(Reading, Topic::List, LIST | KEYS);
+        shape: Option<Shape> => SHAPE, One("SIZES"), OptionScope(Reading, Topic::List, LIST | KEYS);
         /// Take this column of a CSV, or member of a struct, by name or by number from 1. Repeat
         /// the option to make a record. With --points, give it twice: for x, then for y
-        column: Vec<String> => COLUMN, Several("COLUMN"), Scope(Reading, Topic::List, ROWS | UCD);
+        column: Vec<String> => COLUMN, Several("COLUMN"), OptionScope(Reading, Topic::List, ROWS | UCD);
         /// Each row is a point x, y of a curve. The table has every whole x from the first point to
         /// the last, interpolated linearly
-        points: bool => POINTS, Flag, Scope(Reading, Topic::Curve, POINTS);
+        points: bool => POINTS, Flag, OptionScope(Reading, Topic::Curve, POINTS);
         /// With --points: look up x by y
-        inverse: bool => INVERSE, Flag, Scope(Reading, Topic::Curve, POINTS);
+        inverse: bool => INVERSE, Flag, OptionScope(Reading, Topic::Curve, POINTS);
         /// Multiply the values by this. Give one factor for all columns, or one for each. With
         /// --points, give one for x and one for y, such as 10,1000
-        scale: Vec<Factor> => SCALE, List("FACTORS"), Scope(Reading, Topic::List, ALL);
+        scale: Vec<Factor> => SCALE, List("FACTORS"), OptionScope(Reading, Topic::List, ALL);
         /// Read a comma within a number as its decimal mark
-        decimal_comma: bool => DECIMAL_COMMA, Flag, Scope(Reading, Topic::List, ROWS);
+        decimal_comma: bool => DECIMAL_COMMA, Flag, OptionScope(Reading, Topic::List, ROWS);
         /// The kind of file [default: from its name and contents]
-        format: Option<Format> => FORMAT, One("FORMAT"), Scope(Reading, Topic::Array, ROWS | UCD);
+        format: Option<Format> => FORMAT, One("FORMAT"), OptionScope(Reading, Topic::Array, ROWS | UCD);
         /// Take this array from a file that has several. If two have the same name, give NAME:LINE
-        array: Option<String> => ARRAY, One("NAME"), Scope(Reading, Topic::Array, ROWS);
+        array: Option<String> => ARRAY, One("NAME"), OptionScope(Reading, Topic::Array, ROWS);
         /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and
         /// take the array from the object file
-        cc: Option<CommandLine> => CC, One("COMMAND"), Scope(Compiling, Topic::Array, ROWS | FUNCTION);
+        cc: Option<CommandLine> => CC, One("COMMAND"), OptionScope(Compiling, Topic::Array, ROWS | FUNCTION);
         /// The first index of each dimension, such as -270 [default: 0]
-        origin: Vec<i128> => ORIGIN, List("INDICES"), Scope(Reading, Topic::List, LIST);
+        origin: Vec<i128> => ORIGIN, List("INDICES"), OptionScope(Reading, Topic::List, LIST);
         /// The type of the result, or one type for each --column. A value that does not fit is an
         /// error
-        types: Vec<ResultType> => TYPE, List("TYPES"), Scope(Reading, Topic::Any, ALL);
+        types: Vec<ResultType> => TYPE, List("TYPES"), OptionScope(Reading, Topic::Any, ALL);
         /// The type of the keys or of the argument [default: whole numbers]
-        key_type: Option<KeyType> => KEY_TYPE, One("TYPE"), Scope(Reading, Topic::Keys, KEYS | FORMULA | POINTS);
+        key_type: Option<KeyType> => KEY_TYPE, One("TYPE"), OptionScope(Reading, Topic::Keys, KEYS | FORMULA | POINTS);
         /// Ignore the case of ASCII letters in keys of text
-        ignore_case: bool => IGNORE_CASE, Flag, Scope(Reading, Topic::Keys, KEYS);
+        ignore_case: bool => IGNORE_CASE, Flag, OptionScope(Reading, Topic::Keys, KEYS);
 
         /// Allow each result to differ this much from the unrounded value: in the result's units,
         /// such as 1.5, or as a percentage of the range of all values, such as 0.1%. See also
         /// --relative-error
-        max_error: Option<Tolerance> => MAX_ERROR, One("E"), Scope(Searching, Topic::Curve, ALL);
+        max_error: Option<Tolerance> => MAX_ERROR, One("E"), OptionScope(Searching, Topic::Curve, ALL);
         /// Allow each result to differ by this fraction of its own value, such as 1e-6 or 0.1%.
         /// With --max-error too, the larger allowance applies
-        relative_error: Option<Share> => RELATIVE_ERROR, One("R"), Scope(Searching, Topic::Curve, ALL);
+        relative_error: Option<Share> => RELATIVE_ERROR, One("R"), OptionScope(Searching, Topic::Curve, ALL);
         /// Keep the results in order: those of a rising curve never fall, and those of a falling
         /// curve never rise
-        monotone: bool => MONOTONE, Flag, Scope(Searching, Topic::Curve, ALL);
+        monotone: bool => MONOTONE, Flag, OptionScope(Searching, Topic::Curve, ALL);
         /// Also round correctly at these arguments, such as 4,9. By default, a curve's ends, zeros
         /// and signs are exact; `none` turns that off
-        exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), Scope(Searching, Topic::Curve, ALL);
+        exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), OptionScope(Searching, Topic::Curve, ALL);
         /// What to return for an index outside the table, so that the lookup cannot fail
-        outside: Option<Outside> => OUTSIDE, One("RULE"), Scope(Reading, Topic::Any, ALL);
+        outside: Option<Outside> => OUTSIDE, One("RULE"), OptionScope(Reading, Topic::Any, ALL);
         /// Choose the fastest or the smallest lookup within the limits [default: a balance]
-        prefer: Option<Goal> => PREFER, One("GOAL"), Scope(Searching, Topic::Cost, ALL);
+        prefer: Option<Goal> => PREFER, One("GOAL"), OptionScope(Searching, Topic::Cost, ALL);
         /// Choose the smallest lookup that makes at most this many table reads [default: 4 for an
         /// exact list of single values, unless --target, --prefer, --compact or another limit is
         /// given]
-        max_loads: Option<u32> => MAX_LOADS, One("N"), Scope(Searching, Topic::Cost, ALL);
+        max_loads: Option<u32> => MAX_LOADS, One("N"), OptionScope(Searching, Topic::Cost, ALL);
         /// Choose the fastest lookup that fits in this many bytes of flash, code included
-        max_bytes: Option<usize> => MAX_BYTES, One("N"), Scope(Searching, Topic::Cost, ALL);
+        max_bytes: Option<usize> => MAX_BYTES, One("N"), OptionScope(Searching, Topic::Cost, ALL);
         /// Choose the smallest lookup that takes at most this many cycles, as estimated
-        max_cycles: Option<u32> => MAX_CYCLES, One("N"), Scope(Searching, Topic::Cost, ALL);
+        max_cycles: Option<u32> => MAX_CYCLES, One("N"), OptionScope(Searching, Topic::Cost, ALL);
 
         /// Choose the fastest lookup whose source file has at most this many bytes
-        max_source: Option<u64> => MAX_SOURCE, One("N"), Scope(Shaping, Topic::Judge, ALL);
+        max_source: Option<u64> => MAX_SOURCE, One("N"), OptionScope(Shaping, Topic::Judge, ALL);
         /// Add these items to the file
-        with: Vec<Extra> => WITH, List("LIST"), Scope(Shaping, Topic::Any, ALL);
+        with: Vec<Extra> => WITH, List("LIST"), OptionScope(Shaping, Topic::Any, ALL);
         /// Compress the values of --type text. The lookup then returns each one decoded, in a
         /// struct
-        compress: bool => COMPRESS, Flag, Scope(Shaping, Topic::Keys, ALL);
+        compress: bool => COMPRESS, Flag, OptionScope(Shaping, Topic::Keys, ALL);
         /// Stop a compiler, or one call of `compute`, after so many seconds [default: 30]
-        timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), Scope(Compiling, Topic::Array, ALL);
+        timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), OptionScope(Compiling, Topic::Array, ALL);
     }
 }
 
@@ -266,11 +266,11 @@ impl Spec {
 
     /// How numbers may be written. Decimals are accepted only if an option says what to do with
     /// them.
-    pub(super) fn notation(&self) -> Notation {
+    pub(super) fn notation(&self) -> NumberNotation {
         match () {
-            () if self.decimal_comma => Notation::DecimalComma,
-            () if self.takes_decimals() => Notation::Decimal,
-            () => Notation::Whole,
+            () if self.decimal_comma => NumberNotation::DecimalComma,
+            () if self.takes_decimals() => NumberNotation::Decimal,
+            () => NumberNotation::Whole,
         }
     }
 
@@ -337,7 +337,7 @@ impl Spec {
 
     /// The first given option that says how cells are written, if any. In source code the language
     /// settles all that, so such an option means that the file is plain text.
-    pub(super) fn describes_text(&self) -> Option<Setting> {
+    pub(super) fn text_format_option(&self) -> Option<Setting> {
         let of_numbers =
             [(self.number_radix() != 10, Self::RADIX), (self.decimal_comma, Self::DECIMAL_COMMA)];
         let given =

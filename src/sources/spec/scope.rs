@@ -3,7 +3,7 @@
 
 /// The stage that uses an option, its heading in the help, and the sources that it goes with.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope(pub PackStage, pub Topic, pub SourceKinds);
+pub(crate) struct OptionScope(pub PackStage, pub Topic, pub SourceKinds);
 
 /// A step from a source to a generated file. A command takes the options of the steps that it runs.
 #[derive(Clone, Copy, PartialEq, Eq)]

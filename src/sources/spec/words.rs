@@ -1,6 +1,6 @@
 //! The types of a spec's options, and how each is read from a word and written back.
 //!
-//! Each implements [`Word`]: by `choices!` if it is one of a fixed list, by `self_spelled!` if it
+//! Each implements [`OptionWord`]: by `choices!` if it is one of a fixed list, by `self_spelled!` if it
 //! has `FromStr` and `Display` of its own, and otherwise by hand.
 
 use std::num::NonZeroU32;
@@ -10,11 +10,11 @@ use dabiao_codegen::{Extra, Goal, MAX_ENTRIES, Name, Outside, Section, Target, T
 
 use super::super::compiled::CommandLine;
 use super::super::exact::Factor;
-use super::super::formula::{Variable, constant};
+use super::super::formula::{DomainVariable, constant};
 use super::super::literals;
 use crate::batch::index::overlaps::Duplicates;
-use crate::batch::printer::Only;
-use crate::options::Word;
+use crate::batch::printer::RowFilter;
+use crate::options::OptionWord;
 use crate::text::key::Radix;
 use crate::text::number;
 
@@ -27,7 +27,7 @@ pub(crate) struct ResultType(pub Option<Scalar>);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Rows,
-    Code(literals::Language),
+    Code(literals::CodeLanguage),
     /// A file of the Unicode Character Database.
     Ucd,
 }
@@ -63,10 +63,10 @@ pub(crate) struct ExactPoint(pub Option<f64>);
 
 pub(crate) type Seconds = NonZeroU32;
 
-/// Implements [`Word`] for each type from a list of `word => value, help`.
+/// Implements [`OptionWord`] for each type from a list of `word => value, help`.
 macro_rules! choices {
     ($($Type:ty { $($word:literal => $value:expr, $meaning:literal;)+ })+) => {$(
-        impl Word for $Type {
+        impl OptionWord for $Type {
             const CHOICES: &'static [(&'static str, &'static str)] = &[$(($word, $meaning)),+];
 
             fn parse(word: &str) -> Result<Self, String> {
@@ -93,10 +93,10 @@ choices! {
     }
     Format {
         "text" => Self::Rows, "Rows of cells, as in a CSV";
-        "c" => Self::Code(literals::Language::C), "An array in C, C++ or Arduino source";
-        "rust" => Self::Code(literals::Language::Rust), "An array in Rust source";
-        "python" => Self::Code(literals::Language::Python), "A list or tuple in Python source";
-        "json" => Self::Code(literals::Language::Json), "An array in JSON, or with --keys an object";
+        "c" => Self::Code(literals::CodeLanguage::C), "An array in C, C++ or Arduino source";
+        "rust" => Self::Code(literals::CodeLanguage::Rust), "An array in Rust source";
+        "python" => Self::Code(literals::CodeLanguage::Python), "A list or tuple in Python source";
+        "json" => Self::Code(literals::CodeLanguage::Json), "An array in JSON, or with --keys an object";
         "ucd" => Self::Ucd, "A file of the Unicode Character Database";
     }
     KeyType {
@@ -128,7 +128,7 @@ choices! {
         "first" => Self::First, "";
         "last" => Self::Last, "";
     }
-    Only {
+    RowFilter {
         "matched" => Self::Matched, "The rows whose key is in the table";
         "unmatched" => Self::Unmatched, "The rows whose key is not in the table, unchanged";
     }
@@ -149,10 +149,10 @@ choices! {
     }
 }
 
-/// Implements [`Word`] for each type by its own `FromStr` and `Display`.
+/// Implements [`OptionWord`] for each type by its own `FromStr` and `Display`.
 macro_rules! self_spelled {
     ($($Type:ty),+) => {$(
-        impl Word for $Type {
+        impl OptionWord for $Type {
             fn parse(word: &str) -> Result<Self, String> {
                 word.parse::<Self>().map_err(|error| error.to_string())
             }
@@ -164,10 +164,22 @@ macro_rules! self_spelled {
     )+};
 }
 
-self_spelled!(String, u32, u64, usize, Seconds, Name, Section, Target, Tolerance, Factor, Variable);
+self_spelled!(
+    String,
+    u32,
+    u64,
+    usize,
+    Seconds,
+    Name,
+    Section,
+    Target,
+    Tolerance,
+    Factor,
+    DomainVariable
+);
 
 /// A generated file records the compiler's command with its paths and definitions redacted.
-impl Word for CommandLine {
+impl OptionWord for CommandLine {
     fn parse(word: &str) -> Result<Self, String> {
         word.parse().map_err(str::to_owned)
     }
@@ -177,7 +189,7 @@ impl Word for CommandLine {
     }
 }
 
-impl Word for i128 {
+impl OptionWord for i128 {
     fn parse(word: &str) -> Result<Self, String> {
         let whole: Option<Self> = number::integer(word.as_bytes(), 10).ok().flatten();
         whole.ok_or_else(|| "give a whole number of up to 64 bits".to_owned())
@@ -188,7 +200,7 @@ impl Word for i128 {
     }
 }
 
-impl Word for Shape {
+impl OptionWord for Shape {
     fn parse(word: &str) -> Result<Self, String> {
         let size = |part: &str| part.trim().parse::<usize>().ok().filter(|&size| size > 0);
         let sizes: Vec<usize> = (word.split([',', 'x']).map(size).collect::<Option<Vec<usize>>>())
@@ -206,7 +218,7 @@ impl Word for Shape {
 }
 
 /// Reads `1e-6` or `0.1%`.
-impl Word for Share {
+impl OptionWord for Share {
     fn parse(word: &str) -> Result<Self, String> {
         let share: Option<f64> = match word.trim().strip_suffix('%') {
             Some(percent) => percent.trim_end().parse().ok().map(|percent: f64| percent / 100.0),
@@ -223,7 +235,7 @@ impl Word for Share {
     }
 }
 
-impl Word for ExactPoint {
+impl OptionWord for ExactPoint {
     fn parse(word: &str) -> Result<Self, String> {
         if word.trim().eq_ignore_ascii_case("none") {
             return Ok(Self(None));

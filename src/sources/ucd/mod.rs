@@ -25,7 +25,7 @@ use std::io::Read;
 use dabiao_codegen::builder::Points;
 
 use super::entries::FieldReaders;
-use super::entries::key_range::Spelling;
+use super::entries::key_range::KeySpelling;
 use super::{Error, Loaded, NoteHandler, Place, Spec, bail};
 use crate::options::message;
 use crate::text::Quoted;
@@ -82,7 +82,7 @@ pub(super) fn read(
         |run: &Assignment<'_>| *run.code_points.start() as i128..=*run.code_points.end() as i128;
     let loaded: Loaded = fields.finish(Points::Keys(runs.iter().map(keys).collect()))?;
     Ok(Loaded {
-        key_sites: runs.iter().map(|run| (Place::Line(run.line), Spelling::DECIMAL)).collect(),
+        key_sites: runs.iter().map(|run| (Place::Line(run.line), KeySpelling::DECIMAL)).collect(),
         ..loaded
     })
 }

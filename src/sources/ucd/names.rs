@@ -7,7 +7,7 @@
 //! A Hangul syllable's name is spelled from its offset. U+AC01 is 1 past the first, so it has the
 //! first leading consonant, the first vowel and the second ending: `HANGUL SYLLABLE GAG`.
 
-use super::records::{MOST_ROWS, UcdFile, UcdRecord};
+use super::records::{MAX_ROWS, UcdFile, UcdRecord};
 use crate::sources::{Error, Place};
 
 /// How the marks of UnicodeData.txt start, and the pattern of the names within them.
@@ -51,8 +51,8 @@ impl UcdFile {
                     fields,
                 });
             }
-            if rows.len() > MOST_ROWS {
-                let reason: String = format!("its names pass the limit of {MOST_ROWS} rows");
+            if rows.len() > MAX_ROWS {
+                let reason: String = format!("its names pass the limit of {MAX_ROWS} rows");
                 return Err(Place::Line(row.line).refuse(reason));
             }
         }

@@ -18,10 +18,10 @@ use crate::text::{Cause, Fault, Line, MAX_LINE_BYTES, Quoted, Separator};
 
 pub(super) const LAST_CODE_POINT: usize = 0x10_FFFF;
 
-pub(super) const MOST_ROWS: usize = 1 << 21;
+pub(super) const MAX_ROWS: usize = 1 << 21;
 /// The limit on `@missing` lines. It is low, since real files have few, and each may cover every
 /// code point.
-const MOST_DEFAULTS: usize = 1000;
+const MAX_DEFAULTS: usize = 1000;
 
 /// A row, or an `@missing` line.
 pub(super) struct UcdRecord {
@@ -73,9 +73,9 @@ impl UcdFile {
         } else if comment.starts_with(b"Total") {
             self.heading = None;
         }
-        if self.rows.len() > MOST_ROWS || self.defaults.len() > MOST_DEFAULTS {
+        if self.rows.len() > MAX_ROWS || self.defaults.len() > MAX_DEFAULTS {
             let message = format!(
-                "this passes the limits of {MOST_ROWS} rows and {MOST_DEFAULTS} @missing lines"
+                "this passes the limits of {MAX_ROWS} rows and {MAX_DEFAULTS} @missing lines"
             );
             return Err(Fault::new(Cause::Count, message));
         }

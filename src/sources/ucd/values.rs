@@ -17,7 +17,7 @@ use super::records::code_point;
 use crate::options::{Message, message};
 use crate::sources::entries::{FieldReaders, Site, SourceCell};
 use crate::sources::{Error, NoteHandler, Place, Spec, exact};
-use crate::text::{Notation, number};
+use crate::text::{NumberNotation, number};
 
 /// How a property's texts are read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +102,7 @@ fn kind_of(
     let are_code_points: bool =
         !is_decimal && are_all(&|text| code_point(text.as_bytes()).is_some());
     let are_fractions: bool = are_all(&|text| fraction(text).is_some());
-    let takes_fractions: bool = spec.notation() != Notation::Whole && !spec.keeps_text;
+    let takes_fractions: bool = spec.notation() != NumberNotation::Whole && !spec.keeps_text;
     let is_default_a_word: bool = given.len() < runs.len()
         && !takes_fractions
         && number::integer(default.as_bytes(), 10).is_err();

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Content, Kernel};
-use crate::text::{Cursor, MARGIN, MOST_COLUMNS, TextWindow, WINDOW};
+use crate::text::{Cursor, MARGIN, MAX_COLUMNS, TextWindow, WINDOW};
 use crate::vector::{CHUNK, InstructionSet};
 
 /// The most rows in a batch: enough to outweigh the loops' exits, and few enough to stay in the
@@ -31,7 +31,7 @@ pub(super) struct Batch {
     /// Nonzero for each row that the kernel has fully validated.
     pub valid: [u8; BATCH],
     /// A column for each number of a query.
-    pub numbers: [[u16; BATCH]; MOST_COLUMNS],
+    pub numbers: [[u16; BATCH]; MAX_COLUMNS],
     /// The separator to put before a cell that is added to each row.
     pub separators: [u8; BATCH],
     /// A column for each key that is a number or an address.
@@ -61,7 +61,7 @@ impl Batch {
             rows: 0,
             ends: [0; BATCH],
             valid: [0; BATCH],
-            numbers: [[0; BATCH]; MOST_COLUMNS],
+            numbers: [[0; BATCH]; MAX_COLUMNS],
             keys: vec![[0; BATCH]; keys],
             spans: vec![[[0; 2]; BATCH]; spans],
             separators: [0; BATCH],

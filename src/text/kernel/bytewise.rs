@@ -10,7 +10,7 @@ use super::{Content, KeyForm, RowShape, keys};
 use crate::text::{Cursor, MARGIN, Separator, TextWindow};
 
 /// Nine digits cannot overflow a `u32`.
-const MOST_DIGITS: usize = 9;
+const MAX_DIGITS: usize = 9;
 
 /// Adds up to `most_rows` rows to an empty batch.
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
@@ -137,7 +137,7 @@ impl<'a> Scanner<'a> {
             value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
             (digits, self.rest) = (digits + 1, after);
         }
-        u16::try_from(value).ok().filter(|_| (1..=MOST_DIGITS).contains(&digits))
+        u16::try_from(value).ok().filter(|_| (1..=MAX_DIGITS).contains(&digits))
     }
 
     /// Takes a separator with its padding. It must be the same as the line's earlier ones.

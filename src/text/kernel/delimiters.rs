@@ -29,7 +29,7 @@ pub(super) const CAPACITY: usize = 4096;
 
 /// The scan stops at this many, which leaves room for one more chunk's. A row with more cells is
 /// left to the scalar reader.
-const MOST_DELIMITERS: usize = CAPACITY - CHUNK;
+const MAX_DELIMITERS: usize = CAPACITY - CHUNK;
 
 /// [`SET_BIT_PLACES`], wide enough to add a position to.
 static OFFSETS: [[u16; 8]; 256] = {
@@ -117,7 +117,7 @@ impl Delimiters {
         has_quotes: bool,
         most: usize,
     ) -> ScanSummary {
-        let (most, mut found) = (most.min(MOST_DELIMITERS), ScanSummary::default());
+        let (most, mut found) = (most.min(MAX_DELIMITERS), ScanSummary::default());
         let mut carry = Carry { is_inside: 0, is_delimiter: 1, is_closing_quote: 0, is_return: 0 };
         let (mut start, mut quoted_feeds, mut all_returns): (usize, u64, u64) = (0, 0, 0);
         let mut ahead: [ChunkMasks; CHUNKS_AHEAD] = Default::default();

@@ -8,15 +8,15 @@ use crate::text::{MARGIN, TextWindow, WINDOW};
 use crate::vector::{CHUNK, InstructionSet, Lanes};
 
 /// A row may take two lines.
-const MOST_LINES: usize = 2 * BATCH;
+const MAX_LINES: usize = 2 * BATCH;
 
 /// The position past each line feed. The extra entries let a whole chunk's be written before the
 /// count is checked.
-pub(super) struct LineEnds(pub [u32; MOST_LINES + 2 * CHUNK]);
+pub(super) struct LineEnds(pub [u32; MAX_LINES + 2 * CHUNK]);
 
 impl Default for LineEnds {
     fn default() -> Self {
-        Self([0; MOST_LINES + 2 * CHUNK])
+        Self([0; MAX_LINES + 2 * CHUNK])
     }
 }
 
@@ -31,7 +31,7 @@ impl LineEnds {
         length: usize,
         most: usize,
     ) -> usize {
-        let (most, mut found) = (most.min(MOST_LINES), 0);
+        let (most, mut found) = (most.min(MAX_LINES), 0);
         let (text, mut start) = (&window[MARGIN..], set.splat(0));
         let mut scanned: usize = 0;
         while found < most && scanned < length.min(WINDOW) {

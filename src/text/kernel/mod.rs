@@ -48,7 +48,7 @@ pub(crate) use batch::{BATCH, Run};
 
 use self::batch::Batch;
 use super::{ColumnLayout, Cursor, Dialect, Separator};
-use crate::vector::{InstructionSet, MOST_LANES, Native};
+use crate::vector::{InstructionSet, MAX_LANES, Native};
 
 /// The key that a kernel gives for an empty cell. One IPv6 address has this key too, so kernels
 /// leave that address to the scalar reader.
@@ -59,7 +59,7 @@ pub(crate) const NO_KEY: i128 = i128::MIN;
 const WORTHWHILE_ROWS: usize = 4;
 
 /// The cap on the back-off: the most batches for which a failing kernel is skipped.
-const MOST_SKIPS: u32 = 512;
+const MAX_SKIPS: u32 = 512;
 
 /// The kernels, with the quickest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,7 +185,7 @@ impl Kernels {
     pub fn new(vectors: Option<Native>, content: Content) -> Box<Self> {
         Box::new(Self {
             vectors,
-            back_offs: [BackOff { skips_left: 0, next_skips: 0, rows: MOST_LANES }; KERNELS.len()],
+            back_offs: [BackOff { skips_left: 0, next_skips: 0, rows: MAX_LANES }; KERNELS.len()],
             batch: Batch::new(content),
             line_ends: Default::default(),
             cell_scratch: None,
@@ -193,7 +193,7 @@ impl Kernels {
     }
 
     /// Drops the rows that were parsed ahead, for when the text or the header changes.
-    pub fn forget(&mut self) {
+    pub fn discard_batch(&mut self) {
         self.batch.clear(0);
     }
 
@@ -219,14 +219,14 @@ impl Kernels {
             let reaches_end = self.batch.bytes() == text.rest().len();
             if (valid >= WORTHWHILE_ROWS || reaches_end) && 2 * valid >= rows {
                 let rows =
-                    if reaches_end { back_off.rows } else { (2 * rows).clamp(MOST_LANES, BATCH) };
+                    if reaches_end { back_off.rows } else { (2 * rows).clamp(MAX_LANES, BATCH) };
                 self.back_offs[kernel as usize] = BackOff { skips_left: 0, next_skips: 0, rows };
                 return;
             }
             let skips = back_off.next_skips;
-            let next_skips = MOST_SKIPS.min(2 * skips + 1);
+            let next_skips = MAX_SKIPS.min(2 * skips + 1);
             self.back_offs[kernel as usize] =
-                BackOff { skips_left: skips, next_skips, rows: MOST_LANES };
+                BackOff { skips_left: skips, next_skips, rows: MAX_LANES };
         }
         self.batch.clear(text.position());
     }

@@ -19,7 +19,7 @@ use super::line_ends::LineEnds;
 use super::transposed::Transposed;
 use super::{Content, RowShape};
 use crate::text::{Cursor, MARGIN, TextWindow};
-use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
+use crate::vector::{InstructionSet, Lanes, MAX_LANES, PART};
 
 /// The bytes that may come between two numbers.
 const SEPARATORS: [u8; 4] = *b" ,;\t";
@@ -179,7 +179,7 @@ impl<Set: InstructionSet> PlainLines<'_, Set> {
     #[inline(always)]
     fn count_digits(self, text: &[u8]) -> usize {
         let (zero, nine) = (self.set.splat(b'0'), self.set.splat(9));
-        let (whole_vectors, rest) = text.split_at(text.len() / MOST_LANES * MOST_LANES);
+        let (whole_vectors, rest) = text.split_at(text.len() / MAX_LANES * MAX_LANES);
         let mut total = rest.iter().filter(|byte| byte.is_ascii_digit()).count();
         // Each lane counts in a byte, so the lanes are summed after every 255 vectors. A comparison
         // that holds is −1, so subtracting it adds 1.

@@ -19,7 +19,7 @@
 //! Reading backwards means that the first digit read is always the units, whatever the number's
 //! length. A lane that meets a wrong byte goes on with the others, and only its `valid` is cleared.
 
-use crate::vector::{InstructionSet, Lanes, MOST_LANES, PART};
+use crate::vector::{InstructionSet, Lanes, MAX_LANES, PART};
 
 /// How many bytes before a cell's end the cell kernel transposes: enough for a short cell and the
 /// delimiter before it.
@@ -117,7 +117,7 @@ impl<Set: InstructionSet, const DEPTH: usize> Transposed<Set, DEPTH> {
         // digits fit in a byte, and the two pairs are joined in 16 bits.
         let tens =
             self.set.load_parts(|_| &[0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 0, 0, 0, 0, 0, 0]);
-        let (mut units, mut hundreds) = ([0_u8; MOST_LANES], [0_u8; MOST_LANES]);
+        let (mut units, mut hundreds) = ([0_u8; MAX_LANES], [0_u8; MAX_LANES]);
         (digits[0] + tens.shuffle(digits[1])).store(&mut units);
         match MOST {
             3 => digits[2].store(&mut hundreds),

@@ -15,20 +15,22 @@ use super::Sniffer;
 use super::header::{has_names, places_named};
 use super::held_line::{HeldLine, LineRole};
 use crate::text::line::trimmed;
-use crate::text::{Cause, Column, ColumnLayout, Fault, InputError, Kind, Line, Others, Quoted};
-use crate::text::{Request, Separator, Wanted, fault};
+use crate::text::{
+    Cause, CellKind, ColumnLayout, ColumnRef, Fault, InputError, Line, OtherColumns, Quoted,
+};
+use crate::text::{ReadRequest, Separator, WantedCells, fault};
 
 impl Sniffer {
     /// The layout of the columns, or `None` where every cell is wanted in order.
     pub(super) fn columns(
         &self,
         separator: Separator,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
     ) -> Result<Option<ColumnLayout>, InputError> {
         let header: Option<Line<'_>> = self.header.as_ref().map(|header| header.line());
         let row: Option<&HeldLine> = self.with_role(LineRole::Row).next();
         let Some(top) = self.with_role(LineRole::Header).next().or(row) else { return Ok(None) };
-        if request.wanted == Wanted::EveryCell
+        if request.wanted == WantedCells::EveryCell
             || (request.is_usual() && header.is_none() && request.has_typed_column())
         {
             return Ok(None);
@@ -40,7 +42,7 @@ impl Sniffer {
             cells: line.count().max(1),
             width: line.width().max(1),
             limits_width: is_named
-                || request.wanted != Wanted::Chosen(Others::Ignored)
+                || request.wanted != WantedCells::Chosen(OtherColumns::Ignored)
                 || (header.is_some() && separator != Separator::BLANKS),
             has_row_names: false,
         };
@@ -61,12 +63,14 @@ impl Sniffer {
             None => {}
         }
         match request.wanted {
-            Wanted::Chosen(Others::Wanted) => {
+            WantedCells::Chosen(OtherColumns::Wanted) => {
                 let chosen: Vec<usize> = columns.wanted.clone();
                 columns.wanted.extend((0..columns.width).filter(|column| !chosen.contains(column)));
             }
-            Wanted::Chosen(Others::Refused) => columns.width = columns.wanted.len(),
-            Wanted::Usual { .. } if header.is_none() => (columns.cells, columns.width) = (1, 1),
+            WantedCells::Chosen(OtherColumns::Refused) => columns.width = columns.wanted.len(),
+            WantedCells::Usual { .. } if header.is_none() => {
+                (columns.cells, columns.width) = (1, 1)
+            }
             _ => {}
         }
         // A comment that names the usual columns in their usual order changes nothing.
@@ -79,7 +83,11 @@ impl Sniffer {
 }
 
 /// The column of each field. `is_named` says whether the header has all the wanted names.
-fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec<usize>, Fault> {
+fn places(
+    header: Line<'_>,
+    is_named: bool,
+    request: &ReadRequest<'_>,
+) -> Result<Vec<usize>, Fault> {
     if request.is_usual() && !is_named {
         let count: usize = request.columns.len();
         return match header.width() > count && request.has_typed_column() {
@@ -94,17 +102,18 @@ fn places(header: Line<'_>, is_named: bool, request: &Request<'_>) -> Result<Vec
     let mut places: Vec<usize> = Vec::new();
     for column in &request.columns {
         let place: usize = match *column {
-            Column::Numbered(place) => place,
-            Column::Named(name) => match (&places_named(header, name)[..], Quoted(name.as_bytes()))
-            {
-                (&[only], _) => only,
-                (_, name) => {
-                    return Err(fault!(
-                        Cause::Header,
-                        "the header has more than one column named {name}; rename one, or give numbers"
-                    ));
+            ColumnRef::Numbered(place) => place,
+            ColumnRef::Named(name) => {
+                match (&places_named(header, name)[..], Quoted(name.as_bytes())) {
+                    (&[only], _) => only,
+                    (_, name) => {
+                        return Err(fault!(
+                            Cause::Header,
+                            "the header has more than one column named {name}; rename one, or give numbers"
+                        ));
+                    }
                 }
-            },
+            }
         };
         if places.contains(&place) {
             return Err(fault!(Cause::Header, "one column is asked for twice; give each once"));
@@ -120,7 +129,7 @@ fn fit_to(
     row: Line<'_>,
     header: Line<'_>,
     columns: &mut ColumnLayout,
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
 ) -> Result<(), Fault> {
     let cells: usize = row.count();
     if cells == columns.cells + 1
@@ -148,16 +157,16 @@ fn starts_with_name(
     row: Line<'_>,
     header: Line<'_>,
     columns: &ColumnLayout,
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
 ) -> bool {
     let Some(first) = row.cells().next() else { return false };
     let is_quoted_as_by_r: bool = first.quoted.is_some()
         && header.cells().all(|heading| heading.quoted.is_some())
         && (row.cells().any(|cell| cell.quoted.is_none()) || columns.cells == 1);
-    let kind: Option<Kind> = columns.field_in(0).map(|field| request.vocabulary.kind_of(field));
+    let kind: Option<CellKind> = columns.field_in(0).map(|field| request.vocabulary.kind_of(field));
     is_quoted_as_by_r
         || kind.is_some_and(|kind| {
-            kind.marks_a_row()
+            kind.is_typed()
                 && first.text.first().is_some_and(u8::is_ascii_alphabetic)
                 && request.vocabulary.is_word(first.text, kind)
         })

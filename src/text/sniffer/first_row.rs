@@ -17,9 +17,9 @@
 use std::collections::HashSet;
 
 use super::titles;
-use crate::text::number::is_stand_in;
+use crate::text::number::is_placeholder;
 use crate::text::vocabulary::truth;
-use crate::text::{Column, Kind, Line, Request};
+use crate::text::{CellKind, ColumnRef, Line, ReadRequest};
 
 /// What the first line is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,13 +36,13 @@ pub(super) enum HeaderVerdict {
 pub(super) struct FirstRow<'a> {
     /// Each cell of the first row, with the cells below it that are not empty.
     columns: Vec<(&'a [u8], Vec<&'a [u8]>)>,
-    request: &'a Request<'a>,
+    request: &'a ReadRequest<'a>,
 }
 
 impl<'a> FirstRow<'a> {
-    pub fn new(first: Line<'a>, below: &[Line<'a>], request: &'a Request<'a>) -> Self {
+    pub fn new(first: Line<'a>, below: &[Line<'a>], request: &'a ReadRequest<'a>) -> Self {
         let mut columns: Vec<(&[u8], Vec<&[u8]>)> =
-            first.texts().take(titles::MOST_CELLS).map(|cell| (cell, Vec::new())).collect();
+            first.texts().take(titles::MAX_CELLS).map(|cell| (cell, Vec::new())).collect();
         for line in below {
             let filled = columns.iter_mut().zip(line.texts()).filter(|(_, cell)| !cell.is_empty());
             filled.for_each(|((_, cells), cell)| cells.push(cell));
@@ -81,7 +81,7 @@ impl<'a> FirstRow<'a> {
             .iter()
             .any(|(first, below)| self.is_number(first) && self.are_numbers(below));
         let has_no_value: bool =
-            firsts.iter().all(|cell| cell.is_empty() || request.vocabulary.is_free(cell));
+            firsts.iter().all(|cell| cell.is_empty() || request.vocabulary.is_dont_care(cell));
         match () {
             () if self.shares_a_heading() => HeaderVerdict::Header,
             () if recurs || request.lookahead == 0 => HeaderVerdict::Row,
@@ -98,16 +98,16 @@ impl<'a> FirstRow<'a> {
     }
 
     fn is_number(&self, cell: &[u8]) -> bool {
-        self.request.vocabulary.is_value(cell, Kind::Value)
+        self.request.vocabulary.is_value(cell, CellKind::Value)
     }
 
     /// Whether these cells are a column of numbers. Where every value has to be a number, a few
     /// words among them are mistakes for their rows to report.
     fn are_numbers(&self, cells: &[&[u8]]) -> bool {
         let numbers: usize = cells.iter().filter(|cell| self.is_number(cell)).count();
-        let is_word = |cell: &&&[u8]| !self.is_number(cell) && !is_stand_in(cell);
+        let is_word = |cell: &&&[u8]| !self.is_number(cell) && !is_placeholder(cell);
         let words: usize = cells.iter().filter(is_word).count();
-        let may_have_mistakes: bool = self.request.vocabulary.values == Kind::Value;
+        let may_have_mistakes: bool = self.request.vocabulary.values == CellKind::Value;
         numbers > words && (words == 0 || may_have_mistakes)
     }
 
@@ -116,7 +116,7 @@ impl<'a> FirstRow<'a> {
         let columns = self
             .columns
             .iter()
-            .filter(|(first, _)| self.request.vocabulary.is_word(first, Kind::Value));
+            .filter(|(first, _)| self.request.vocabulary.is_word(first, CellKind::Value));
         columns.map(|(_, below)| &below[..])
     }
 
@@ -134,8 +134,8 @@ impl<'a> FirstRow<'a> {
     fn of_values(&self) -> impl Iterator<Item = &(&'a [u8], Vec<&'a [u8]>)> + Clone {
         let (keys, values) = self.request.columns.split_at(self.request.vocabulary.key_columns);
         let is_value = move |place: usize| match values {
-            [] => !keys.contains(&Column::Numbered(place)),
-            chosen => chosen.contains(&Column::Numbered(place)),
+            [] => !keys.contains(&ColumnRef::Numbered(place)),
+            chosen => chosen.contains(&ColumnRef::Numbered(place)),
         };
         self.columns
             .iter()
@@ -152,7 +152,7 @@ impl<'a> FirstRow<'a> {
     /// The values of the rows below, without those that do not matter.
     fn later_values(&self) -> impl Iterator<Item = &'a [u8]> {
         let cells = self.of_values().flat_map(|(_, below)| below.iter().copied());
-        cells.filter(|cell| !self.request.vocabulary.is_free(cell))
+        cells.filter(|cell| !self.request.vocabulary.is_dont_care(cell))
     }
 
     /// Whether any value comes twice in the rows below, as labels do.

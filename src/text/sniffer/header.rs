@@ -14,8 +14,8 @@ use super::held_line::{HeldLine, LineRole};
 use crate::options::{Message, message};
 use crate::text::dialect::Header;
 use crate::text::line::{hashes, trimmed};
-use crate::text::{Cause, Column, Fault, Hints, InputError, Line, Note, Quoted, Request};
-use crate::text::{Separator, Wanted, fault};
+use crate::text::{Cause, ColumnRef, Fault, Hints, InputError, Line, Note, Quoted, ReadRequest};
+use crate::text::{Separator, WantedCells, fault};
 
 /// The places of the cells that have this name, in any letter case.
 pub(super) fn places_named(line: Line<'_>, name: &str) -> Vec<usize> {
@@ -28,23 +28,23 @@ pub(super) fn places_named(line: Line<'_>, name: &str) -> Vec<usize> {
 }
 
 /// Whether some of the wanted columns have names, and the header has all those columns.
-pub(super) fn has_names(header: &Header, request: &Request<'_>) -> bool {
+pub(super) fn has_names(header: &Header, request: &ReadRequest<'_>) -> bool {
     request.names().next().is_some() && has_columns(header.line(), &request.columns)
 }
 
 /// Whether the line has each of these columns: a cell with its name, or enough cells for its
 /// number.
-fn has_columns(line: Line<'_>, columns: &[Column<'_>]) -> bool {
+fn has_columns(line: Line<'_>, columns: &[ColumnRef<'_>]) -> bool {
     let width: usize = line.width();
     columns.iter().all(|column| match *column {
-        Column::Named(name) => !places_named(line, name).is_empty(),
-        Column::Numbered(place) => place < width,
+        ColumnRef::Named(name) => !places_named(line, name).is_empty(),
+        ColumnRef::Numbered(place) => place < width,
     })
 }
 
 /// Each way to split a line, the likeliest first. The last is a tab, which takes a line without one
 /// whole.
-fn separators(text: &[u8], request: &Request<'_>) -> Vec<Separator> {
+fn separators(text: &[u8], request: &ReadRequest<'_>) -> Vec<Separator> {
     match request.hints.delimiter {
         Some(given) => vec![given],
         None => Separator::all_in(text).chain([Separator::TAB]).collect(),
@@ -52,21 +52,28 @@ fn separators(text: &[u8], request: &Request<'_>) -> Vec<Separator> {
 }
 
 /// The line as a header, split in each of those ways.
-fn readings(text: &[u8], is_comment: bool, request: &Request<'_>) -> impl Iterator<Item = Header> {
+fn readings(
+    text: &[u8],
+    is_comment: bool,
+    request: &ReadRequest<'_>,
+) -> impl Iterator<Item = Header> {
     let has_quotes: bool = request.hints.allows_quotes();
     let header = move |separator| Header { text: text.to_vec(), separator, has_quotes, is_comment };
     separators(text, request).into_iter().map(header)
 }
 
 /// The first reading of the line that has all the wanted columns, if any are wanted by name.
-fn naming(text: &[u8], is_comment: bool, request: &Request<'_>) -> Option<Header> {
+fn naming(text: &[u8], is_comment: bool, request: &ReadRequest<'_>) -> Option<Header> {
     request.names().next().filter(|_| request.hints.header != Some(false))?;
     readings(text, is_comment, request).find(|header| has_names(header, request))
 }
 
 /// The line as a header, if it names the wanted columns. Among keys of text, a phrase that merely
 /// has the heading among its words is ambiguous.
-pub(super) fn named(held_line: &HeldLine, request: &Request<'_>) -> Result<Option<Header>, Fault> {
+pub(super) fn named(
+    held_line: &HeldLine,
+    request: &ReadRequest<'_>,
+) -> Result<Option<Header>, Fault> {
     let before_comment =
         || hashes(&held_line.text).next().map(|at| held_line.text[..at].trim_ascii_end());
     let header: Option<Header> = naming(&held_line.text, false, request)
@@ -87,21 +94,22 @@ pub(super) fn named(held_line: &HeldLine, request: &Request<'_>) -> Result<Optio
 }
 
 /// Whether a line among the rows is a header, as `cat` leaves between files.
-pub(in crate::text) fn names_the_columns(text: &[u8], request: &Request<'_>) -> bool {
+pub(in crate::text) fn names_the_columns(text: &[u8], request: &ReadRequest<'_>) -> bool {
     matches!(named(&HeldLine::new(text, 0, 0, request), request), Ok(Some(_)))
 }
 
 /// The header in a line that starts with `#`, if it names each of the wanted columns once.
-pub(in crate::text) fn header_in_comment(text: &[u8], request: &Request<'_>) -> Option<Header> {
+pub(in crate::text) fn header_in_comment(text: &[u8], request: &ReadRequest<'_>) -> Option<Header> {
     let is_clear =
         |one: &Header| request.names().all(|name| places_named(one.line(), name).len() == 1);
     trimmed(text).starts_with(b"#").then(|| naming(text, true, request))?.filter(is_clear)
 }
 
 /// The header that the user says there is, if this line is wide enough to be it.
-pub(super) fn declared(held_line: &HeldLine, request: &Request<'_>) -> Option<Header> {
-    let in_order: Vec<Column<'_>> = (0..request.columns.len()).map(Column::Numbered).collect();
-    let columns: &[Column<'_>] = if request.is_usual() { &in_order } else { &request.columns };
+pub(super) fn declared(held_line: &HeldLine, request: &ReadRequest<'_>) -> Option<Header> {
+    let in_order: Vec<ColumnRef<'_>> =
+        (0..request.columns.len()).map(ColumnRef::Numbered).collect();
+    let columns: &[ColumnRef<'_>] = if request.is_usual() { &in_order } else { &request.columns };
     request.hints.header.filter(|&has_one| has_one)?;
     readings(&held_line.text, false, request).find(|header| has_columns(header.line(), columns))
 }
@@ -110,7 +118,7 @@ pub(super) fn declared(held_line: &HeldLine, request: &Request<'_>) -> Option<He
 pub(super) fn separator_under(
     header: &Header,
     row: &[u8],
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
 ) -> Option<Separator> {
     let is_as_wide = |&separator: &Separator| {
         Line { text: row, separator, ..header.line() }.count() == header.line().count()
@@ -120,7 +128,7 @@ pub(super) fn separator_under(
 
 /// Whether a line could be a row under a header that is a comment: it is as wide, and has no word
 /// in a typed column.
-pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool {
+pub(super) fn suits(header: &Header, row: &[u8], request: &ReadRequest<'_>) -> bool {
     let Some(separator) = separator_under(header, row, request) else { return false };
     request.columns.iter().enumerate().all(|(field, column)| {
         let (kind, Some(name)) = (request.vocabulary.kind_of(field), column.name()) else {
@@ -129,7 +137,7 @@ pub(super) fn suits(header: &Header, row: &[u8], request: &Request<'_>) -> bool 
         let cell: Option<&[u8]> = Line { text: row, separator, ..header.line() }
             .texts()
             .nth(places_named(header.line(), name)[0]);
-        !kind.marks_a_row() || cell.is_some_and(|cell| !request.vocabulary.is_word(cell, kind))
+        !kind.is_typed() || cell.is_some_and(|cell| !request.vocabulary.is_word(cell, kind))
     })
 }
 
@@ -146,7 +154,7 @@ impl Sniffer {
     pub(super) fn settle_header(
         &mut self,
         separator: Separator,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<(), InputError> {
         if let Some(header) = &mut self.header {
@@ -188,7 +196,7 @@ impl Sniffer {
 
     /// Handles a file in which no header has the wanted names, or no line is a row. It may be just
     /// a header, but anything else is an error.
-    fn check_lone_header(&mut self, request: &Request<'_>) -> Result<(), InputError> {
+    fn check_lone_header(&mut self, request: &ReadRequest<'_>) -> Result<(), InputError> {
         let last: Option<&HeldLine> =
             self.with_role(LineRole::Row).next().or(self.with_role(LineRole::Title).next_back());
         let Some(last) = last else { return Ok(()) };
@@ -197,7 +205,7 @@ impl Sniffer {
                 && one.line().count() > 1
                 && has_columns(one.line(), &request.columns)
         };
-        let is_alone: bool = self.titles == 1 && matches!(request.wanted, Wanted::Chosen(_));
+        let is_alone: bool = self.titles == 1 && matches!(request.wanted, WantedCells::Chosen(_));
         let header: Option<Header> = readings(&last.text, false, request).find(is_header);
         if header.is_some() && is_alone && !request.needs_names() {
             self.header = header;
@@ -223,17 +231,23 @@ impl Sniffer {
     }
 
     /// The place in `held` of the last title, if its cells line up with the first row's.
-    fn header_among_titles(&self, separator: Separator, request: &Request<'_>) -> Option<usize> {
+    fn header_among_titles(
+        &self,
+        separator: Separator,
+        request: &ReadRequest<'_>,
+    ) -> Option<usize> {
         let at: usize = self.held.iter().rposition(|one| one.role == LineRole::Title)?;
         let (title, row) = (
             self.held[at].split(separator),
             self.with_role(LineRole::Row).next()?.split(separator),
         );
         let is_header: bool = match request.wanted {
-            Wanted::Usual { .. } => false,
-            Wanted::EveryCell => title.count() == 1 && row.width() == 1,
-            Wanted::Chosen(_) if separator == Separator::BLANKS => title.count() == row.count(),
-            Wanted::Chosen(_) => title.width() > 1 || row.width() == 1,
+            WantedCells::Usual { .. } => false,
+            WantedCells::EveryCell => title.count() == 1 && row.width() == 1,
+            WantedCells::Chosen(_) if separator == Separator::BLANKS => {
+                title.count() == row.count()
+            }
+            WantedCells::Chosen(_) => title.width() > 1 || row.width() == 1,
         };
         (is_header && has_columns(title, &request.columns)).then_some(at)
     }
@@ -243,7 +257,7 @@ impl Sniffer {
     fn header_among_rows(
         &self,
         separator: Separator,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<Option<usize>, InputError> {
         let mut rows: Vec<(usize, &HeldLine)> =
@@ -270,9 +284,11 @@ impl Sniffer {
                     message!("took {text} for a row; if it is a header, give {}", Hints::HEADER);
                 notes.push(Note::new(first.line, message));
             }
-            HeaderVerdict::Ambiguous(sign) => {
-                notes.push(request.doubt(first.line, Cause::Header, may_be_header(first, sign))?)
-            }
+            HeaderVerdict::Ambiguous(sign) => notes.push(request.ambiguity(
+                first.line,
+                Cause::Header,
+                may_be_header(first, sign),
+            )?),
         }
         Ok((verdict == HeaderVerdict::Header).then_some(*at))
     }

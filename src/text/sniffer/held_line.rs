@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use crate::text::line::{hashes, is_blank, starts_comment, trimmed};
 use crate::text::normalise::normalised;
-use crate::text::{Kind, Line, Request, Separator};
+use crate::text::{CellKind, Line, ReadRequest, Separator};
 
 /// What a line is in its file. A role may change when later lines are seen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ pub(super) struct HeldLine {
 
 impl HeldLine {
     /// A line with the role of a row, unless it is blank or a comment.
-    pub fn new(raw: &[u8], start: usize, line: u64, request: &Request<'_>) -> Self {
+    pub fn new(raw: &[u8], start: usize, line: u64, request: &ReadRequest<'_>) -> Self {
         let text: Cow<'_, [u8]> = if has_mark(raw, request) { raw.into() } else { normalised(raw) };
         let has_quotes: bool = request.hints.allows_quotes();
         let role: LineRole = match request.hints.split(&text) {
@@ -69,24 +69,24 @@ pub(super) fn has_even_quotes(text: &[u8]) -> bool {
 }
 
 /// Whether the text has a separator other than spaces, outside quotes.
-fn has_mark(text: &[u8], request: &Request<'_>) -> bool {
+fn has_mark(text: &[u8], request: &ReadRequest<'_>) -> bool {
     let given = request.hints.delimiter.filter(|&given| given != Separator::BLANKS);
     Separator::MARKS.into_iter().chain(given).any(|mark| mark.is_in(text))
 }
 
 /// Where a comment starts after a line's cells. More cells after a `#` show that it is text, unless
 /// it follows a number.
-fn comment_in(text: &[u8], request: &Request<'_>) -> Option<usize> {
+fn comment_in(text: &[u8], request: &ReadRequest<'_>) -> Option<usize> {
     let at: usize = hashes(text).next()?;
     let last_cell: &[u8] = request.hints.split(&text[..at]).texts().last()?;
     let is_own_cell: bool = matches!(text[at + 1..], [] | [b'\t', ..]) && has_mark(text, request);
     let is_in_text: bool = !is_blank(text[at - 1]) || is_own_cell || has_mark(&text[at..], request);
-    (!is_in_text || (!is_own_cell && request.vocabulary.is_value(last_cell, Kind::Key)))
+    (!is_in_text || (!is_own_cell && request.vocabulary.is_value(last_cell, CellKind::Key)))
         .then_some(at)
 }
 
 /// Whether a quoted cell goes on in the next line. The first cell counts only if `may_be_first`.
-pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &Request<'_>) -> bool {
+pub(super) fn opens_quote(raw: &[u8], may_be_first: bool, request: &ReadRequest<'_>) -> bool {
     // A writer that quotes a cell doubles the quotes in it, so those of a whole row come in pairs.
     if has_even_quotes(raw) || !request.hints.allows_quotes() {
         return false;

@@ -31,16 +31,18 @@ pub(super) use header::{header_in_comment, names_the_columns};
 use super::dialect::Header;
 use super::event::Listener;
 use super::normalise::raw_length;
-use super::{Cause, ColumnLayout, Dialect, Event, InputError, InsertionPoint, Kind, Line, Note};
-use super::{RawLine, Request, Separator, Wanted, fault, formats, number};
+use super::{
+    Cause, CellKind, ColumnLayout, Dialect, Event, InputError, InsertionPoint, Line, Note,
+};
+use super::{RawLine, ReadRequest, Separator, WantedCells, fault, formats, number};
 use held_line::{HeldLine, LineRole};
 
 /// A file with more lines of words than this above its first row is not a table.
-const MOST_TITLES: usize = 1000;
+const MAX_TITLES: usize = 1000;
 /// The most lines that the sniffer holds.
-const MOST_LINES: usize = 1 << 17;
+const MAX_LINES: usize = 1 << 17;
 /// The sniffer stops holding lines once they pass this many bytes.
-const MOST_BYTES: usize = 1 << 24;
+const MAX_BYTES: usize = 1 << 24;
 
 /// The lines that are held so far, and what is known of them.
 #[derive(Clone, Default)]
@@ -73,7 +75,7 @@ impl Sniffer {
         &mut self,
         raw: RawLine<'_>,
         line: u64,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
     ) -> Result<bool, InputError> {
         if self.rows == 0 && self.header.is_none() {
             formats::check_is_text(raw.text()).map_err(|fault| fault.on_line(line))?;
@@ -93,16 +95,16 @@ impl Sniffer {
         if !is_open {
             self.add(start, first_line, request)?;
         }
-        let is_full: bool = self.held.len() >= MOST_LINES || self.bytes.len() > MOST_BYTES;
+        let is_full: bool = self.held.len() >= MAX_LINES || self.bytes.len() > MAX_BYTES;
         if is_full && self.rows == 0 && !is_open && self.titles == 0 {
             let fault = fault!(
                 Cause::Header,
-                "no row starts within {MOST_LINES} lines and 16 MiB; remove some above it"
+                "no row starts within {MAX_LINES} lines and 16 MiB; remove some above it"
             );
             return Err(fault.on_line(line));
         }
         let is_open_for_long: bool = is_open && self.bytes.len() - start > request.longest_line;
-        Ok(self.rows > self.lookahead || self.titles > MOST_TITLES || is_full || is_open_for_long)
+        Ok(self.rows > self.lookahead || self.titles > MAX_TITLES || is_full || is_open_for_long)
     }
 
     /// Adds the LF of a CRLF to the last line that is held.
@@ -111,7 +113,12 @@ impl Sniffer {
     }
 
     /// Gives a role to the complete line, or lines, from `start` on in `bytes`.
-    fn add(&mut self, start: usize, line: u64, request: &Request<'_>) -> Result<(), InputError> {
+    fn add(
+        &mut self,
+        start: usize,
+        line: u64,
+        request: &ReadRequest<'_>,
+    ) -> Result<(), InputError> {
         let mut held_line =
             HeldLine::new(RawLine::new(&self.bytes[start..]).text(), start, line, request);
         if held_line.role == LineRole::Row && self.rows == 0 {
@@ -136,7 +143,7 @@ impl Sniffer {
     fn role_above_rows(
         &mut self,
         held_line: &mut HeldLine,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
     ) -> Result<LineRole, InputError> {
         let named: Option<Header> =
             header::named(held_line, request).map_err(|fault| fault.on_line(held_line.line))?;
@@ -183,7 +190,7 @@ impl Sniffer {
     /// dialect, and the lines that are still to be read by it.
     pub fn finish(
         &mut self,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         listener: &mut Listener<'_>,
     ) -> Result<(Dialect, Vec<u8>), InputError> {
         if let Some((start, line)) = self.open {
@@ -199,7 +206,7 @@ impl Sniffer {
                 self.held.iter().map(|held_line| (held_line.line, &held_line.text[..])),
             )?;
         }
-        let request: &Request<'_> = &self.with_kinds_settled(request);
+        let request: &ReadRequest<'_> = &self.with_kinds_settled(request);
         let mut notes: Vec<Note> = Vec::new();
         let separator: Separator = self.separator(request, &mut notes)?;
         self.settle_header(separator, request, &mut notes)?;
@@ -211,18 +218,18 @@ impl Sniffer {
         Ok((dialect, self.bytes.split_off(start)))
     }
 
-    /// The request with [`Kind::Any`] settled by a vote: values if at least half of the rows have
-    /// them, and otherwise text. With values, lines of words at the top become titles.
-    fn with_kinds_settled<'a>(&mut self, request: &Request<'a>) -> Request<'a> {
-        let mut settled: Request<'a> = request.clone();
-        if request.vocabulary.values != Kind::Any {
+    /// The request with [`CellKind::Any`] settled by a vote: values if at least half of the rows
+    /// have them, and otherwise text. With values, lines of words at the top become titles.
+    fn with_kinds_settled<'a>(&mut self, request: &ReadRequest<'a>) -> ReadRequest<'a> {
+        let mut settled: ReadRequest<'a> = request.clone();
+        if request.vocabulary.values != CellKind::Any {
             return settled;
         }
-        settled.vocabulary.values = Kind::Value;
+        settled.vocabulary.values = CellKind::Value;
         let with_values =
             self.with_role(LineRole::Row).filter(|row| titles::has_values(&row.text, &settled));
         if request.needs_names() || 2 * with_values.count() < self.rows {
-            settled.vocabulary.values = Kind::Text;
+            settled.vocabulary.values = CellKind::Text;
         } else if self.header.is_none() {
             let rows = self.held.iter_mut().filter(|one| one.role == LineRole::Row);
             rows.take_while(|one| titles::is_title(&one.text, &settled))
@@ -235,7 +242,7 @@ impl Sniffer {
     fn dialect(
         &mut self,
         mut separator: Separator,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
     ) -> Result<Dialect, InputError> {
         let columns: Option<ColumnLayout> = self.columns(separator, request)?;
         let (hints, values) = (request.hints, request.vocabulary.values);
@@ -249,8 +256,8 @@ impl Sniffer {
         {
             separator = Separator::TAB;
         }
-        let has_bare_numbers: bool = values.marks_a_row()
-            && !matches!(request.wanted, Wanted::Chosen(_))
+        let has_bare_numbers: bool = values.is_typed()
+            && !matches!(request.wanted, WantedCells::Chosen(_))
             && columns.as_ref().is_none_or(|all| all.wanted.len() == all.cells);
         let first: Option<&HeldLine> =
             self.with_role(LineRole::Header).chain(self.with_role(LineRole::Row)).next();
@@ -276,10 +283,11 @@ impl Sniffer {
     }
 
     /// Whether some cell has blanks that cannot be part of it.
-    fn shows_padding(&self, separator: Separator, request: &Request<'_>) -> bool {
+    fn shows_padding(&self, separator: Separator, request: &ReadRequest<'_>) -> bool {
         let is_padded = |held_line: &HeldLine| {
             let may_be_text = |text: &[u8]| {
-                held_line.role == LineRole::Row && !request.vocabulary.is_value(text, Kind::Value)
+                held_line.role == LineRole::Row
+                    && !request.vocabulary.is_value(text, CellKind::Value)
             };
             let mut cells = held_line.split(separator).cells();
             cells.any(|cell| {
@@ -293,7 +301,7 @@ impl Sniffer {
     /// left to it if it may be a value.
     fn first_unread(
         &self,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<usize, InputError> {
         let is_preamble = |one: &HeldLine| {
@@ -302,7 +310,7 @@ impl Sniffer {
         let after_preamble: usize =
             self.held.iter().rposition(is_preamble).map_or(0, |last| last + 1);
         if self.header.as_ref().is_some_and(|one| !one.is_comment)
-            && request.wanted != Wanted::EveryCell
+            && request.wanted != WantedCells::EveryCell
         {
             return Ok(after_preamble);
         }
@@ -323,7 +331,7 @@ impl Sniffer {
                 request.hints.split(&row.text).count() == 1 || !request.has_typed_column()
             });
             if is_single && request.is_list() {
-                notes.push(request.doubt(
+                notes.push(request.ambiguity(
                     first.line,
                     Cause::Fields,
                     "this blank line may be a cell; write it as \"\" or remove it".into(),
@@ -339,7 +347,7 @@ impl Sniffer {
         &self,
         count: usize,
         dialect: &Dialect,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         listener: &mut Listener<'_>,
     ) -> Result<(), InputError> {
         for (at, held_line) in self.held[..count].iter().enumerate() {
@@ -347,7 +355,7 @@ impl Sniffer {
             let raw = RawLine::new(&self.bytes[held_line.start..end]);
             // A list of every cell has no use for a header, so its user may not know of one.
             let is_unasked: bool =
-                request.wanted == Wanted::EveryCell && request.hints.header.is_none();
+                request.wanted == WantedCells::EveryCell && request.hints.header.is_none();
             if held_line.role == LineRole::Title
                 || (held_line.role == LineRole::Header && is_unasked)
             {

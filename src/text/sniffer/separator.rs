@@ -15,8 +15,10 @@ use super::held_line::{HeldLine, LineRole};
 use super::{Sniffer, header};
 use crate::options::message;
 use crate::text::dialect::Header;
-use crate::text::{Cause, Hints, InputError, Kind, Line, Notation, Note, Others, Quoted};
-use crate::text::{Request, Separator, Wanted, fault};
+use crate::text::{
+    Cause, CellKind, Hints, InputError, Line, Note, NumberNotation, OtherColumns, Quoted,
+};
+use crate::text::{ReadRequest, Separator, WantedCells, fault};
 
 /// The most rows on which the candidates are tried.
 const ROWS_TRIED: usize = 64;
@@ -33,7 +35,7 @@ impl Sniffer {
     /// The separator of the rows.
     pub(super) fn separator(
         &mut self,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         notes: &mut Vec<Note>,
     ) -> Result<Separator, InputError> {
         if let Some(separator) = self.adopt_commented_header(request) {
@@ -64,12 +66,12 @@ impl Sniffer {
         let mut marks: Vec<Separator> = Separator::MARKS.into_iter().filter(is_common).collect();
         match request.wanted {
             // Typed columns among others are scored below.
-            Wanted::Chosen(_) if request.has_typed_column() => {}
+            WantedCells::Chosen(_) if request.has_typed_column() => {}
             // Rows of bare numbers may each have their own separator, so the first row's will do.
             _ if request.has_typed_column() => {
                 return Ok(Separator::all_in(&first.text).next().unwrap_or(Separator::BLANKS));
             }
-            Wanted::Usual { .. } | Wanted::Chosen(Others::Refused) => {
+            WantedCells::Usual { .. } | WantedCells::Chosen(OtherColumns::Refused) => {
                 return whole_lines(&rows, request, notes);
             }
             _ if marks.is_empty() => return Ok(without_marks(&rows, request)),
@@ -79,7 +81,7 @@ impl Sniffer {
         // Of equal scores the first wins, and promised decimal commas separate only as a last
         // resort.
         marks.sort_by_key(|&one| {
-            one == Separator::COMMA && request.notation == Notation::DecimalComma
+            one == Separator::COMMA && request.notation == NumberNotation::DecimalComma
         });
         let merit = |&one: &Separator| {
             Reverse((score(one, &rows, request), rows_of_values(one, &rows, request)))
@@ -89,7 +91,7 @@ impl Sniffer {
 
     /// Makes a comment that names the columns the header, if the first row is as wide. Returns that
     /// row's separator.
-    fn adopt_commented_header(&mut self, request: &Request<'_>) -> Option<Separator> {
+    fn adopt_commented_header(&mut self, request: &ReadRequest<'_>) -> Option<Separator> {
         let (at, header) = self.commented_header.take().filter(|_| self.header.is_none())?;
         let row: &HeldLine = self.with_role(LineRole::Row).next()?;
         let separator: Separator = header::separator_under(&header, &row.text, request)?;
@@ -98,7 +100,7 @@ impl Sniffer {
     }
 }
 
-fn score(separator: Separator, rows: &[&HeldLine], request: &Request<'_>) -> Score {
+fn score(separator: Separator, rows: &[&HeldLine], request: &ReadRequest<'_>) -> Score {
     let lines = rows.iter().map(|row| row.split(separator));
     let rows_that_fit: usize = match request.has_typed_column() {
         true => lines.filter(|&line| has_typed_values(line, request)).count(),
@@ -109,16 +111,16 @@ fn score(separator: Separator, rows: &[&HeldLine], request: &Request<'_>) -> Sco
 }
 
 /// Whether each typed column that is given by number has a value. A key with a comma in it is none.
-fn has_typed_values(line: Line<'_>, request: &Request<'_>) -> bool {
+fn has_typed_values(line: Line<'_>, request: &ReadRequest<'_>) -> bool {
     request.typed_columns().all(|(column, kind)| {
         let cell: Option<&[u8]> = line.texts().nth(column);
-        let is_whole = |cell: &&[u8]| kind != Kind::Key || !cell.contains(&b',');
+        let is_whole = |cell: &&[u8]| kind != CellKind::Key || !cell.contains(&b',');
         cell.filter(is_whole).is_some_and(|cell| request.vocabulary.is_value(cell, kind))
     })
 }
 
 /// How many rows have the commonest of the widths that hold all the wanted columns.
-fn rows_of_one_width(mut widths: Vec<usize>, request: &Request<'_>) -> usize {
+fn rows_of_one_width(mut widths: Vec<usize>, request: &ReadRequest<'_>) -> usize {
     let least: usize = request.places().map(|place| place + 1).fold(2, usize::max);
     widths.retain(|&width| width >= least);
     widths.sort();
@@ -127,8 +129,9 @@ fn rows_of_one_width(mut widths: Vec<usize>, request: &Request<'_>) -> usize {
 
 /// A tie-break: counts the rows that have only values after their first cell. A row with values
 /// throughout counts twice.
-fn rows_of_values(separator: Separator, rows: &[&HeldLine], request: &Request<'_>) -> usize {
-    let is_value = |cell: &[u8]| cell.is_empty() || request.vocabulary.is_value(cell, Kind::Value);
+fn rows_of_values(separator: Separator, rows: &[&HeldLine], request: &ReadRequest<'_>) -> usize {
+    let is_value =
+        |cell: &[u8]| cell.is_empty() || request.vocabulary.is_value(cell, CellKind::Value);
     let weight = |line: Line<'_>| match line.texts().all(is_value) {
         true => 2,
         false => usize::from(line.count() > 1 && line.texts().skip(1).all(is_value)),
@@ -141,7 +144,7 @@ fn rows_of_values(separator: Separator, rows: &[&HeldLine], request: &Request<'_
 fn among_texts(
     marks: &[Separator],
     rows: &[&HeldLine],
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
 ) -> Result<Separator, InputError> {
     let mut scored: Vec<(Score, Separator)> =
         marks.iter().map(|&mark| (score(mark, rows, request), mark)).collect();
@@ -164,13 +167,13 @@ fn among_texts(
 
 /// The separator where no mark suits the rows. Blanks part keys of text from their values only if
 /// the rows look like a table. Otherwise each line is one key, and a mark in it is a mistake.
-fn without_marks(rows: &[&HeldLine], request: &Request<'_>) -> Separator {
+fn without_marks(rows: &[&HeldLine], request: &ReadRequest<'_>) -> Separator {
     let first: Line<'_> = rows[0].split(Separator::BLANKS);
     let are_alike: bool =
         rows.iter().all(|row| row.split(Separator::BLANKS).count() == first.count());
     let has_value: bool =
-        first.texts().skip(1).any(|cell| request.vocabulary.is_value(cell, Kind::Value));
-    if request.wanted != Wanted::Chosen(Others::Wanted)
+        first.texts().skip(1).any(|cell| request.vocabulary.is_value(cell, CellKind::Value));
+    if request.wanted != WantedCells::Chosen(OtherColumns::Wanted)
         || (first.count() > 1 && (are_alike || has_value))
     {
         return Separator::BLANKS;
@@ -183,7 +186,7 @@ fn without_marks(rows: &[&HeldLine], request: &Request<'_>) -> Separator {
 /// has a comma, or every row a semicolon, the lines may be cells after all, which is an ambiguity.
 fn whole_lines(
     rows: &[&HeldLine],
-    request: &Request<'_>,
+    request: &ReadRequest<'_>,
     notes: &mut Vec<Note>,
 ) -> Result<Separator, InputError> {
     let is_in_all = |&mark: &Separator| {
@@ -196,7 +199,7 @@ fn whole_lines(
             request.remedies.column.clone(),
             Hints::DELIMITER.of("tab")
         );
-        notes.push(request.doubt(rows[0].line, Cause::Fields, message)?);
+        notes.push(request.ambiguity(rows[0].line, Cause::Fields, message)?);
     }
     Ok(Separator::TAB)
 }

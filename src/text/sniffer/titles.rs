@@ -16,22 +16,25 @@ use super::Sniffer;
 use super::held_line::{HeldLine, LineRole};
 use crate::options::{Message, message};
 use crate::text::key::RADIX;
-use crate::text::number::{is_numeric, is_one_of, is_stand_in};
-use crate::text::{Cause, Fault, Hints, InputError, Kind, Line, Note, Quoted, Request, Separator};
-use crate::text::{Wanted, fault};
+use crate::text::number::{is_numeric, is_one_of, is_placeholder};
+use crate::text::{
+    Cause, CellKind, Fault, Hints, InputError, Line, Note, Quoted, ReadRequest, Separator,
+};
+use crate::text::{WantedCells, fault};
 
 /// The most cells of a line that are compared with others, and the most rows that a title is
 /// compared with.
-pub(super) const MOST_CELLS: usize = 256;
+pub(super) const MAX_CELLS: usize = 256;
 
 /// Whether a line has a word, does not start as a number would, and has no value where a row has.
-pub(super) fn is_title(text: &[u8], request: &Request<'_>) -> bool {
+pub(super) fn is_title(text: &[u8], request: &ReadRequest<'_>) -> bool {
     if request.hints.header == Some(false) || !(request.has_typed_column() || request.needs_names())
     {
         return false;
     }
     let line: Line<'_> = request.hints.split(text);
-    let is_by_number: bool = matches!(request.wanted, Wanted::Chosen(_)) && !request.needs_names();
+    let is_by_number: bool =
+        matches!(request.wanted, WantedCells::Chosen(_)) && !request.needs_names();
     let first: &[u8] = line.texts().next().unwrap_or_default();
     let starts_as_number =
         matches!(first.iter().find(|&&byte| byte != b'.'), Some(b'0'..=b'9' | b'+' | b'-'));
@@ -44,23 +47,24 @@ pub(super) fn is_title(text: &[u8], request: &Request<'_>) -> bool {
 
 /// Whether a line has values in its wanted cells. Blanks find a number in many a title, so with
 /// them it takes all those cells, and otherwise one.
-pub(super) fn has_values(text: &[u8], request: &Request<'_>) -> bool {
-    let is_value =
-        |cell: &[u8], kind: Kind| request.vocabulary.is_value(cell, kind) || is_stand_in(cell);
-    if request.wanted == Wanted::EveryCell {
+pub(super) fn has_values(text: &[u8], request: &ReadRequest<'_>) -> bool {
+    let is_value = |cell: &[u8], kind: CellKind| {
+        request.vocabulary.is_value(cell, kind) || is_placeholder(cell)
+    };
+    if request.wanted == WantedCells::EveryCell {
         return request
             .hints
             .split(text)
             .texts()
-            .take(MOST_CELLS)
-            .all(|cell| cell.is_empty() || is_value(cell, Kind::Value));
+            .take(MAX_CELLS)
+            .all(|cell| cell.is_empty() || is_value(cell, CellKind::Value));
     }
     let separators: Vec<Separator> = request
         .hints
         .delimiter
         .map_or_else(|| Separator::all_in(text).collect(), |given| vec![given]);
     separators.iter().any(|&separator| {
-        let has_value = |(column, kind): (usize, Kind)| {
+        let has_value = |(column, kind): (usize, CellKind)| {
             Line { separator, ..request.hints.split(text) }
                 .texts()
                 .nth(column)
@@ -83,10 +87,10 @@ fn is_pandas_numbering(line: Line<'_>) -> bool {
 
 /// Refuses a title that is a mistyped query or a directive. This does not wait for the rows, since
 /// whoever has mistyped a query may be waiting for its answer.
-pub(super) fn check_at_once(title: &HeldLine, request: &Request<'_>) -> Result<(), InputError> {
+pub(super) fn check_at_once(title: &HeldLine, request: &ReadRequest<'_>) -> Result<(), InputError> {
     let (line, text) = (request.hints.split(&title.text), Quoted(&title.text));
     let fault: Option<Fault> = match request.wanted {
-        Wanted::Usual { first_line } => {
+        WantedCells::Usual { first_line } => {
             let is_query_wide: bool =
                 line.width() == request.columns.len() || Some(line.width()) == first_line;
             (is_query_wide && line.texts().any(is_numeric)).then(|| {
@@ -103,7 +107,7 @@ pub(super) fn check_at_once(title: &HeldLine, request: &Request<'_>) -> Result<(
 
 /// The fault for a directive of a memory file, which must not be skipped: `radix=16` changes what
 /// every number means, and `@0A` where the values go.
-fn directive(line: &[u8], request: &Request<'_>) -> Option<Fault> {
+fn directive(line: &[u8], request: &ReadRequest<'_>) -> Option<Fault> {
     let text = Quoted(line);
     if let Some([b'@', digits @ ..]) = words(line).next() {
         let is_address: bool = !digits.is_empty() && digits.iter().all(u8::is_ascii_hexdigit);
@@ -141,9 +145,9 @@ impl Sniffer {
     pub(super) fn check_titles(
         &self,
         separator: Separator,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
     ) -> Result<Option<Note>, InputError> {
-        let is_chosen: bool = matches!(request.wanted, Wanted::Chosen(_));
+        let is_chosen: bool = matches!(request.wanted, WantedCells::Chosen(_));
         let is_fixed: bool =
             is_chosen || !request.has_typed_column() || request.hints.delimiter.is_some();
         let split =
@@ -151,7 +155,7 @@ impl Sniffer {
         let rows: Vec<Line<'_>> = self
             .with_role(LineRole::Row)
             .map(|row| row.split(split(row)))
-            .take(MOST_CELLS)
+            .take(MAX_CELLS)
             .collect();
         let titles: Vec<&HeldLine> = self.with_role(LineRole::Title).collect();
         let mut is_under_header: bool = false;
@@ -163,7 +167,7 @@ impl Sniffer {
                 request,
             };
             if let Some(message) = title.ambiguity(is_under_header) {
-                return request.doubt(held_line.line, Cause::Header, message).map(Some);
+                return request.ambiguity(held_line.line, Cause::Header, message).map(Some);
             }
             is_under_header |= title.is_row_wide();
         }
@@ -177,7 +181,7 @@ struct Title<'a> {
     rows: &'a [Line<'a>],
     /// Whether no other title follows.
     is_last: bool,
-    request: &'a Request<'a>,
+    request: &'a ReadRequest<'a>,
 }
 
 impl Title<'_> {
@@ -196,7 +200,9 @@ impl Title<'_> {
             "may be hexadecimal, which needs 0x"
         } else if self.ends_in_values() {
             "ends in numbers, which need a line of their own if they are values"
-        } else if request.wanted == Wanted::EveryCell && self.is_row_wide() && self.line.width() > 1
+        } else if request.wanted == WantedCells::EveryCell
+            && self.is_row_wide()
+            && self.line.width() > 1
         {
             return Some(message!(
                 "{text} looks like a header, so pick one column with {}",
@@ -235,16 +241,17 @@ impl Title<'_> {
                 && cell.iter().all(|byte| byte.is_ascii_digit() || b"lIoO".contains(byte))
         };
         let has_number: bool =
-            self.cells().any(|cell| is_numeric(cell) || vocabulary.is_value(cell, Kind::Key))
+            self.cells().any(|cell| is_numeric(cell) || vocabulary.is_value(cell, CellKind::Key))
                 || self.cells().all(is_mistyped);
         let shares_a_word = |row: &Line<'_>| {
-            let mut pairs = self.line.texts().zip(row.texts()).take(MOST_CELLS);
+            let mut pairs = self.line.texts().zip(row.texts()).take(MAX_CELLS);
             row.text != self.line.text
                 && pairs.any(|(own, other)| {
-                    own == other && !own.is_empty() && !vocabulary.is_value(own, Kind::Value)
+                    own == other && !own.is_empty() && !vocabulary.is_value(own, CellKind::Value)
                 })
         };
-        let is_empty_at = |(column, _): (usize, Kind)| self.line.texts().nth(column) == Some(b"");
+        let is_empty_at =
+            |(column, _): (usize, CellKind)| self.line.texts().nth(column) == Some(b"");
         let lacks_values: bool = self.is_last
             && request.typed_columns().next().is_some()
             && request.typed_columns().all(is_empty_at)
@@ -301,7 +308,7 @@ impl Title<'_> {
             is_list
                 && words(assigned)
                     .next()
-                    .is_some_and(|first| self.request.vocabulary.is_value(first, Kind::Value))
+                    .is_some_and(|first| self.request.vocabulary.is_value(first, CellKind::Value))
         });
         !self.request.is_usual()
             && (is_in_bracket

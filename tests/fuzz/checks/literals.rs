@@ -3,16 +3,16 @@
 
 use crate::sources::literals::{Context, Item, Language, Source};
 
-const MOST_ENTRIES: usize = 4096;
+const MAX_ENTRIES: usize = 4096;
 
 fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
     let source = Source::new(text, language);
     let array = source
-        .array(None, None, Context::default(), MOST_ENTRIES)
+        .array(None, None, Context::default(), MAX_ENTRIES)
         .map_err(super::assert_gives_reason)
         .ok()?;
     assert!((1..=4).contains(&array.shape.len()));
-    assert!((1..=MOST_ENTRIES).contains(&array.entries.len()));
+    assert!((1..=MAX_ENTRIES).contains(&array.entries.len()));
     assert_eq!(array.shape.iter().product::<usize>(), array.entries.len());
     Some((array.shape, (0..array.entries.len()).map(|at| array.entries[at].item.clone()).collect()))
 }

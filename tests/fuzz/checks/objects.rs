@@ -1,12 +1,12 @@
-//! The reader of object files on any bytes: it refuses with a reason, or each array that it lists is
-//! refused or fills its grid.
+//! The reader of object files on any bytes: it refuses with a reason, or each array that it lists
+//! is refused or fills its grid.
 
 use dabiao_codegen::builder::{Points, length};
 
 use crate::sources::Spec;
 use crate::sources::object::Image;
 
-const MOST_ARRAYS: usize = 8;
+const MAX_ARRAYS: usize = 8;
 
 pub fn check(bytes: &[u8]) {
     let image = match Image::parse(bytes) {
@@ -14,7 +14,7 @@ pub fn check(bytes: &[u8]) {
         Err(error) => return super::assert_gives_reason(error),
     };
     let _ = image.choose(None, None);
-    for variable in image.variables.iter().take(MOST_ARRAYS) {
+    for variable in image.variables.iter().take(MAX_ARRAYS) {
         let _ = image.choose(Some(&image.spelling_of(variable)), None);
         for (keys, labels) in [(false, false), (false, true), (true, false)] {
             let spec = Spec { keys, labels, ..Spec::default() };

@@ -1,5 +1,5 @@
-//! The readers of tables on any bytes and with any options: they refuse with a reason, or give a table
-//! whose parts agree. The same file is also read for a join.
+//! The readers of tables on any bytes and with any options: they refuse with a reason, or give a
+//! table whose parts agree. The same file is also read for a join.
 
 use std::any::Any;
 use std::io::{self, Cursor};

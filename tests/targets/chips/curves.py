@@ -15,7 +15,7 @@ from pathlib import Path
 from by_hand import Curve, breakpoints, even_interpolation, plain_array
 from measure import CHIPS, Measured, results_on_host, run, write_sources
 
-MOST_SINE_FLASH = 180
+MAX_SINE_FLASH = 180
 LARGEST_AVR_ARRAY = 32767
 # The cases have to fit in the AVR's RAM.
 CASES_AT_EACH_END = 40
@@ -102,7 +102,7 @@ def faults(job: Job, outcomes: dict[str, dict[str, Outcome]]) -> list[str]:
     for chip, one in outcomes[OURS].items():
         limit = min(by_chip[chip].cost.flash for by_chip in outcomes.values() if chip in by_chip)
         if (job.name, chip) == ("sine", "cortex-m0"):
-            limit = min(limit, MOST_SINE_FLASH)
+            limit = min(limit, MAX_SINE_FLASH)
         if one.cost.flash > limit:
             found.append(f"{job.name} on {chip} takes {one.cost.flash} bytes, and may take {limit}")
     return found

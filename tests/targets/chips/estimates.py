@@ -13,9 +13,9 @@ from pathlib import Path
 from measure import CHIPS, Measured, run, write_sources
 from samples import Sample, all_samples
 
-MOST_FLASH_ERROR = 0.15
-MOST_TIME_ERROR = 0.30
-MOST_OVER_PLAIN = 1.02
+MAX_FLASH_ERROR = 0.15
+MAX_TIME_ERROR = 0.30
+MAX_OVER_PLAIN = 1.02
 CASES = 200
 
 
@@ -48,7 +48,7 @@ def main(generator: str, *flags: str) -> None:
             with tempfile.TemporaryDirectory() as folder:
                 found = layouts_measured(str(Path(generator).resolve()), sample, chip, Path(folder))
             (_, plain), (_, chosen) = found[:2]
-            if chosen.flash > MOST_OVER_PLAIN * plain.flash:
+            if chosen.flash > MAX_OVER_PLAIN * plain.flash:
                 raise SystemExit(f"FAILED: {name} on {chip} takes {chosen.flash} bytes, and {plain.flash} plain")
             cells += [f"{real.flash:,} B, {real.cycles}" for real in (plain, chosen)]
             for row, real in found:
@@ -65,7 +65,7 @@ def main(generator: str, *flags: str) -> None:
             statistics.median(abs(ratio - 1) for ratio in kind) for kind in zip(*ratios.values(), strict=True)
         )
         verdict = f"{chip}, over {len(ratios)} layouts: the median error is {flash:.0%} in flash and {time:.0%} in time"
-        if flash > MOST_FLASH_ERROR or time > MOST_TIME_ERROR:
+        if flash > MAX_FLASH_ERROR or time > MAX_TIME_ERROR:
             raise SystemExit(f"FAILED: {verdict}")
         print(f"ok: {verdict}")
 

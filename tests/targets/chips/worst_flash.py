@@ -15,9 +15,9 @@ from pathlib import Path
 
 from measure import COMPILERS, flash, run, write_probe
 
-MOST_ERROR = 0.25
+MAX_ERROR = 0.25
 # A smaller lookup is not counted, since the probe's own few bytes would dominate its error.
-LEAST_BYTES = 100
+MIN_BYTES = 100
 WIDTHS = [8, 12, 16, 24, 32, 40, 48, 64]
 SHAPES = [math.sqrt, lambda x: x * x, lambda x: math.sin(math.pi * x), lambda x: (1 + math.sin(math.tau * x)) / 2]
 
@@ -71,14 +71,14 @@ def main(generator: str, tables: str = "42") -> None:
         for seed in range(int(tables)):
             with tempfile.TemporaryDirectory() as folder:
                 for estimate, real, layout in sizes(Path(generator).resolve(), random_job(seed), chip, Path(folder)):
-                    if real > LEAST_BYTES:
+                    if real > MIN_BYTES:
                         errors[f"table {seed}, {layout}: {estimate} for {real}"] = abs(estimate / real - 1)
         worst = max(errors, key=errors.__getitem__)
         verdict = (
             f"{chip}, over {len(errors)} layouts: flash is off by {statistics.median(errors.values()):.0%} "
             f"in the median, and by {errors[worst]:.0%} at worst ({worst})"
         )
-        if errors[worst] > MOST_ERROR:
+        if errors[worst] > MAX_ERROR:
             raise SystemExit(f"FAILED: {verdict}")
         print(f"ok: {verdict}", flush=True)
 

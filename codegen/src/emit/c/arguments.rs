@@ -27,7 +27,7 @@ use crate::emit::scope::Scope;
 use crate::lookup::EntryKeys;
 use crate::program::{Coding, Expr, Getter, IntType, Interval, Parameter, Signature};
 use crate::text::indented;
-use crate::verify::Beyond;
+use crate::verify::OutsideDomain;
 
 /// A public function that takes integers, and so may need an adapter.
 struct IntegerFunction {
@@ -89,10 +89,10 @@ fn macros(lookup: &Lookup) -> String {
 fn adapted_getters(
     listing: &Listing<'_>,
     getter: &Getter,
-    beyond: &Beyond,
+    beyond: &OutsideDomain,
 ) -> Vec<IntegerFunction> {
     let value: String = listing.lookup.prefixed("value");
-    let takes_integers: bool = getter.function.text.is_none() && getter.takes == Coding::Whole;
+    let takes_integers: bool = getter.function.text.is_none() && getter.coding == Coding::Whole;
     // A function that is total only by its narrow types has no answer for any other argument.
     let has_answers =
         |one: &&Signature| !(one.is_private || (one.is_total && getter.has_refusal()));
@@ -108,17 +108,22 @@ fn adapted_getters(
 }
 
 /// The rule for a getter, from what it is proved to do `beyond` its domain.
-fn outside(listing: &Listing<'_>, getter: &Getter, beyond: &Beyond, is_total: bool) -> OutsideRule {
+fn outside(
+    listing: &Listing<'_>,
+    getter: &Getter,
+    beyond: &OutsideDomain,
+    is_total: bool,
+) -> OutsideRule {
     let delivery = Delivery::of(is_total);
     let printer = CBody { scope: Scope::new(listing, &getter.function), delivery };
     match beyond {
-        Beyond::Answers(numbers) => {
+        OutsideDomain::Answers(numbers) => {
             let answer: Expr =
                 listing.verified.program().answer(numbers.iter().copied().map(Expr::from));
             OutsideRule::Returns(printer.annotated(printer.deliver(&answer, None)))
         }
-        Beyond::Clamps => OutsideRule::Clamps,
-        Beyond::Wraps => OutsideRule::Wraps,
+        OutsideDomain::Clamps => OutsideRule::Clamps,
+        OutsideDomain::Wraps => OutsideRule::Wraps,
     }
 }
 
@@ -135,7 +140,7 @@ fn adapted_extras(listing: &Listing<'_>) -> impl Iterator<Item = IntegerFunction
         outside: OutsideRule::Returns(exit.to_owned()),
         is_total: false,
     };
-    let copy: Option<IntegerFunction> = lookup.extras.copier.as_ref().map(|copier| {
+    let copy: Option<IntegerFunction> = lookup.extras.copy.as_ref().map(|copier| {
         let first = Parameter { name: "first", ty: copier.ty, domain: copier.indices };
         let others = vec![out.clone(), ("size_t ".to_owned(), "count")];
         failing("copy", first, others, "return count == 0u;\n")

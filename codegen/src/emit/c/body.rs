@@ -105,7 +105,7 @@ impl CBody<'_> {
                 }
                 Statement::While { condition, kind, steps, .. } => {
                     let steps: String = indented(&self.statements(steps, String::new(), None));
-                    match (kind.least_turns(), self.condition(condition)) {
+                    match (kind.min_iterations(), self.condition(condition)) {
                         (0, test) => format!("while ({test}) {{\n{steps}}}\n{rest}"),
                         (_, test) => format!("do {{\n{steps}}} while ({test});\n{rest}"),
                     }

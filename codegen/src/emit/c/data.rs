@@ -47,7 +47,7 @@ fn numbers(data: &PrintedArray) -> String {
         _ if element > i32::MAX.into() => format!("{element}u,"),
         _ => format!("{element},"),
     };
-    text::filled(INDENT, data.elements().map(initialiser))
+    text::wrapped_words(INDENT, data.elements().map(initialiser))
 }
 
 /// The initialisers of a string in rows. Zeros at the end of a row are left out, since the compiler

@@ -14,12 +14,12 @@ use super::syntax::{comment, literal};
 use super::{names, returned};
 use crate::emit::spelling;
 use crate::lookup::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
-use crate::program::{Coding, IntType, Purpose, Scalar};
+use crate::program::{Coding, IntType, Scalar, TextPurpose};
 use crate::text::INDENT;
 use crate::{Lookup, Target};
 
 /// The most fields of a record that the example checks.
-const MOST_FIELDS: usize = 3;
+const MAX_FIELDS: usize = 3;
 
 /// The comment, if the lookup has an example. Compact source does without, to stay short.
 pub(super) fn comment_for(lookup: &Lookup) -> Option<String> {
@@ -32,7 +32,7 @@ pub(super) fn comment_for(lookup: &Lookup) -> Option<String> {
     let fields = places.iter().zip(&lookup.verified.program().scalars).zip(answer);
     let checks =
         fields.filter_map(|((place, &scalar), &number)| check(lookup, place, scalar, number));
-    let checks: String = checks.take(MOST_FIELDS).map(|check| format!(" && {check}")).collect();
+    let checks: String = checks.take(MAX_FIELDS).map(|check| format!(" && {check}")).collect();
     let [value, get] = ["value", "get"].map(|word| lookup.prefixed(word));
     Some(comment([
         "Example:".to_owned(),
@@ -46,7 +46,7 @@ pub(super) fn comment_for(lookup: &Lookup) -> Option<String> {
 fn listed(lookup: &Lookup, arguments: &ExampleArguments) -> String {
     match arguments {
         ExampleArguments::Text(key) => format!("{}, {}", string(key), key.len()),
-        ExampleArguments::Numbers(bits) if lookup.verified.getters()[0].takes == Coding::Float => {
+        ExampleArguments::Numbers(bits) if lookup.verified.getters()[0].coding == Coding::Float => {
             format!("{:?}f", f32::from_bits(bits[0] as u32))
         }
         ExampleArguments::Numbers(numbers) => {
@@ -75,7 +75,7 @@ fn check(lookup: &Lookup, place: &str, scalar: Scalar, number: i128) -> Option<S
 }
 
 fn check_text(lookup: &Lookup, place: &str, number: usize) -> Option<String> {
-    let text: &[u8] = lookup.texts_for(Purpose::Values)?.all.get(number)?;
+    let text: &[u8] = lookup.texts_for(TextPurpose::Values)?.all.get(number)?;
     (text.len() <= LONGEST_EXAMPLE_TEXT && !text.contains(&0)).then(|| match string(text) {
         text if lookup.record.is_compressed => format!("strcmp({place}.text, {text}) == 0"),
         text if lookup.target == Target::Avr => format!("strcmp_P({text}, {place}) == 0"),

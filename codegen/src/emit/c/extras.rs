@@ -8,8 +8,8 @@ use super::sharing::Sharing;
 use super::syntax::{cast, comment, int_type};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::lookup::{COUNT_SUMMARY, Copier, EntryKeys, SPELLING_SUMMARY};
-use crate::program::{IntType, Purpose, Scalar};
+use crate::lookup::{COUNT_SUMMARY, CopyLoop, EntryKeys, SPELLING_SUMMARY};
+use crate::program::{IntType, Scalar, TextPurpose};
 
 /// `NAME_COUNT`.
 pub(super) fn count(lookup: &Lookup) -> Option<String> {
@@ -24,9 +24,9 @@ pub(super) fn count(lookup: &Lookup) -> Option<String> {
 
 /// `NAME_text`. Labels that have numbers of their own are tested one by one.
 pub(super) fn spelling(lookup: &Lookup) -> Option<Definition> {
-    lookup.texts_for(Purpose::Spellings)?;
+    lookup.texts_for(TextPurpose::Spellings)?;
     let (accessor, labels) =
-        (private(lookup, &Purpose::Spellings.accessor()), &lookup.record.labels);
+        (private(lookup, &TextPurpose::Spellings.accessor()), &lookup.record.labels);
     let test = |(place, label): (usize, &String)| {
         format!(
             "if (label == {}) {{\n    return {accessor}({place}u);\n}}\n",
@@ -57,7 +57,7 @@ pub(super) fn entry(listing: &Listing<'_>, sharing: &Sharing<'_>) -> Option<Defi
         ),
         EntryKeys::Texts { helper } => {
             let (start, text) =
-                (name_of_helper(helper), private(lookup, &Purpose::Keys.accessor()));
+                (name_of_helper(helper), private(lookup, &TextPurpose::Keys.accessor()));
             let length: String =
                 cast(lookup, "size_t", &format!("{start}(place + 1u) - {start}(place) - 1u"));
             (
@@ -80,7 +80,7 @@ pub(super) fn entry(listing: &Listing<'_>, sharing: &Sharing<'_>) -> Option<Defi
 
 /// `NAME_copy`. Its sums are unsigned, so that none can overflow.
 pub(super) fn copy(lookup: &Lookup) -> Option<Definition> {
-    let copier: &Copier = lookup.extras.copier.as_ref()?;
+    let copier: &CopyLoop = lookup.extras.copy.as_ref()?;
     let (name, value, get) =
         (lookup.prefixed("copy"), lookup.prefixed("value"), getter_name(lookup, &copier.getter));
     let unsigned = IntType::unsigned(copier.ty.bits);

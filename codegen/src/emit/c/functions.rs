@@ -13,8 +13,8 @@ use super::syntax::{cast, comment, int_type};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::lookup::Wrapper;
-use crate::program::{Coding, Function, Getter, Helper, IntType, Meaning, Signature, TextUse};
+use crate::lookup::HandWrittenGetter;
+use crate::program::{Coding, Function, Getter, Helper, IntType, Intrinsic, Signature, TextUse};
 use crate::text;
 
 /// Where `__builtin_clz` is one instruction. Elsewhere it would call a routine that is larger than
@@ -38,7 +38,7 @@ pub(super) fn getters(listing: &Listing<'_>) -> Vec<Definition> {
 }
 
 /// Takes a wrapper's text apart, so that it can have a prototype like any other function.
-fn wrapped(listing: &Listing<'_>, wrapper: &Wrapper) -> Definition {
+fn wrapped(listing: &Listing<'_>, wrapper: &HandWrittenGetter) -> Definition {
     let lookup: &Lookup = listing.lookup;
     let [name, cast] = ["get", "AS"].map(|word| lookup.prefixed(word));
     let text: String = (wrapper.c)(&name, &private(lookup, &listing.helper(0).name), &cast);
@@ -54,7 +54,7 @@ fn getter(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Defi
     let (name, value) = (getter_name(lookup, signature), lookup.prefixed("value"));
     let parameters: String = match getter.function.text {
         Some(_) => "const char *key, size_t length".to_owned(),
-        None if getter.takes == Coding::Float => "float x".to_owned(),
+        None if getter.coding == Coding::Float => "float x".to_owned(),
         None => parameters(&getter.function),
     };
     let heading: String = match signature.is_total {
@@ -69,7 +69,7 @@ fn getter(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Defi
         about.push("Always sets *out, and returns true.".to_owned());
     }
     let mut body: String = body(listing, &getter.function, Delivery::of(signature.is_total));
-    if getter.takes == Coding::Float {
+    if getter.coding == Coding::Float {
         let (bits, to_bits) = (getter.parameters[0].name, returned::to_bits_name(lookup));
         body.insert_str(0, &format!("const uint32_t {bits} = {to_bits}(x);\n"));
     }
@@ -91,7 +91,7 @@ pub(super) fn helper(listing: &Listing<'_>, number: usize, sharing: &Sharing<'_>
         is_shared: sharing.has_helper(number),
         ..Definition::private(heading, &body(listing, function, Delivery::Stored))
     };
-    if function.meaning == Some(Meaning::LeadingZeros) {
+    if function.intrinsic == Some(Intrinsic::LeadingZeros) {
         definition.body = with_builtin_clz(lookup, function, definition.body);
     }
     definition

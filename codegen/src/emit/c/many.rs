@@ -37,7 +37,7 @@ impl ManyFunction {
             ["many", "get", "key", "value"].map(|word| lookup.prefixed(word));
         let arrays: Vec<String> = Many::arrays(&getters[0].parameters);
         let (mut helpers, mut body) = (Vec::<String>::new(), "size_t done = 0;\n".to_owned());
-        if let Some(function) = many.straightened.map(|number| &getters[number].function) {
+        if let Some(function) = many.branch_free.map(|number| &getters[number].function) {
             if let Some(vectors) = Vectors::of(listing, function) {
                 helpers.push(vectors.helpers());
                 body += &vectors.loops(&arrays);
@@ -59,7 +59,7 @@ impl ManyFunction {
         let keys: String = arrays.iter().map(|array| format!("const {key} *{array}, ")).collect();
         let heading: String = format!("void {name}({keys}{value} *out, size_t count)");
         let definition = Definition::public(comment([Many::summary(&lookup.name)]), heading, &body);
-        let element: String = match getters[0].takes {
+        let element: String = match getters[0].coding {
             Coding::Whole => int_type(many.key),
             Coding::Float => "float".to_owned(),
         };
@@ -112,17 +112,17 @@ fn blocks(
     };
     let hint: String = private(listing.lookup, "one_by_one") + "\n";
     let stage_loop = |stage: &Stage| {
-        let given: String = if stage.gives.is_empty() {
+        let given: String = if stage.outputs.is_empty() {
             printer.result()
         } else {
-            stage.gives.iter().map(give).collect()
+            stage.outputs.iter().map(give).collect()
         };
         let lane: String =
-            stage.takes.iter().map(take).collect::<String>() + &printer.stage(stage, given);
+            stage.inputs.iter().map(take).collect::<String>() + &printer.stage(stage, given);
         let hint: &str = if stage.has_reads { &hint } else { "" };
         format!("{hint}for (size_t at = 0; at < {LANES}u; at++) {{\n{}}}\n", indented(&lane))
     };
-    let declarations = stages.carriers.iter().zip(&carriers).map(declare);
+    let declarations = stages.temporaries.iter().zip(&carriers).map(declare);
     let block: String = declarations.chain(stages.all.iter().map(stage_loop)).collect();
     format!(
         "// A block of keys takes each step together. Every step is safe for any key, and none branches.\n\

@@ -58,7 +58,7 @@ const SIGNED_SHIFTS: &str = "\
 /// The header, without its opening comment.
 pub(super) fn print(lookup: &Lookup) -> String {
     let (name, listing) = (&lookup.name, Listing::new(lookup, ARRAY_RULES));
-    let header = Header::new(&listing);
+    let header = HeaderSections::new(&listing);
     let mut sections: [(&str, Vec<String>); 4] = [
         ("Compilers and chips. A caller needs nothing from here on.", header.portability()),
         ("The data, and the steps that read it", header.data_and_steps()),
@@ -98,7 +98,7 @@ fn includes(listing: &Listing<'_>) -> String {
 
 /// The functions of one header. Each method gives one section, as parts that a blank line
 /// separates.
-struct Header<'a> {
+struct HeaderSections<'a> {
     listing: &'a Listing<'a>,
     sharing: Sharing<'a>,
     /// The program's helpers, and then the accessors of its texts.
@@ -109,7 +109,7 @@ struct Header<'a> {
     many: Option<ManyFunction>,
 }
 
-impl<'a> Header<'a> {
+impl<'a> HeaderSections<'a> {
     fn new(listing: &'a Listing<'a>) -> Self {
         let (lookup, sharing) = (listing.lookup, Sharing::of(listing));
         let helpers = listing.callees_first().map(|one| functions::helper(listing, one, &sharing));

@@ -5,7 +5,7 @@
 //! may replace it: avr/io.h defines `ADC`, and math.h `NAN`. Only the preprocessor knows whether
 //! one does, so a field in capitals is named through a macro of our own that asks it.
 
-use crate::program::{Purpose, Record, Signature};
+use crate::program::{Record, Signature, TextPurpose};
 use crate::{Lookup, text};
 
 /// Common macros that take arguments. They expand only before a bracket, so they leave a field
@@ -37,9 +37,9 @@ pub(super) fn getter_name(lookup: &Lookup, signature: &Signature) -> String {
 /// has the same name.
 pub(super) fn label(lookup: &Lookup, label: &str) -> String {
     let is_optional_item: bool = (label == "COUNT" && lookup.extras.count.is_some())
-        || (label == "copy" && lookup.extras.copier.is_some())
+        || (label == "copy" && lookup.extras.copy.is_some())
         || (["key", "many"].contains(&label) && lookup.extras.many.is_some())
-        || (label == "text" && lookup.texts_for(Purpose::Spellings).is_some())
+        || (label == "text" && lookup.texts_for(TextPurpose::Spellings).is_some())
         || (label == "entry" && lookup.extras.entries.is_some())
         || (label == "decoded" && lookup.record.is_compressed);
     match lookup.prefixed(label) {

@@ -11,7 +11,7 @@
 use super::names::{self, private};
 use super::syntax::{cast, int_type, literal};
 use crate::Lookup;
-use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
+use crate::program::{Coding, Pattern, Record, Scalar, TextPurpose};
 use crate::text::{self, INDENT};
 
 /// The member of a struct that only wraps an array.
@@ -49,7 +49,7 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
 /// The functions between floats and their bits that the lookup calls, each with its checks.
 pub(super) fn float_conversions(lookup: &Lookup) -> Vec<String> {
     let (scalars, mut parts) = (&lookup.verified.program().scalars, Vec::<String>::new());
-    let takes_float: bool = lookup.verified.getters()[0].takes == Coding::Float;
+    let takes_float: bool = lookup.verified.getters()[0].coding == Coding::Float;
     for bits in [32, 64] {
         let (is_returned, is_argument) =
             (scalars.contains(&Scalar::Float(bits)), takes_float && bits == 32);
@@ -123,7 +123,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String
         Scalar::Bool => format!("{number} != 0"),
         Scalar::Float(bits) => format!("{}({number})", from_bits_name(lookup, bits)),
         Scalar::Label => cast(lookup, &type_of(lookup, scalar), number),
-        Scalar::Text => format!("{}({number})", private(lookup, &Purpose::Values.accessor())),
+        Scalar::Text => format!("{}({number})", private(lookup, &TextPurpose::Values.accessor())),
         Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
             number.to_owned()
         }
@@ -140,7 +140,7 @@ pub(super) fn stores(lookup: &Lookup, destination: [&str; 2], numbers: &[String]
                 place.strip_prefix('*').map_or(format!("&{place}"), str::to_owned);
             return format!(
                 "{}({number}, {address});\n",
-                private(lookup, &Purpose::Values.accessor())
+                private(lookup, &TextPurpose::Values.accessor())
             );
         }
         format!("{place} = {};\n", converted(lookup, scalar, number))

@@ -12,7 +12,7 @@ use super::sharing::Sharing;
 use super::syntax::{cast, comment};
 use crate::emit::listing::Listing;
 use crate::emit::spelling;
-use crate::program::{Purpose, Text, Texts};
+use crate::program::{Text, TextPurpose, Texts};
 use crate::text::INDENT;
 use crate::{Lookup, Target};
 
@@ -104,7 +104,7 @@ fn near_flash(lookup: &Lookup) -> String {
     )
 }
 
-fn pool_name(lookup: &Lookup, purpose: Purpose) -> String {
+fn pool_name(lookup: &Lookup, purpose: TextPurpose) -> String {
     private(lookup, &format!("{}_pool", purpose.word()))
 }
 
@@ -118,7 +118,7 @@ fn pool(lookup: &Lookup, texts: &Texts) -> String {
         initialisers += &format!("{INDENT}\"{}\",\n", literals.join(&format!("\\0\"\n{INDENT}\"")));
     }
     let is_cut_short: bool =
-        texts.purpose != Purpose::Keys && texts.all.iter().any(|text| text.contains(&0));
+        texts.purpose != TextPurpose::Keys && texts.all.iter().any(|text| text.contains(&0));
     let refusal: &str = match is_cut_short {
         true => {
             "#error \"a text has a NUL, which would end it in C; --compress gives each text its length\"\n"

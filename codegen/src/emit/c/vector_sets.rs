@@ -11,7 +11,7 @@
 use super::names::private;
 use super::platforms::Platform;
 use crate::Lookup;
-use crate::program::InLanes;
+use crate::program::LaneProgram;
 use crate::text::indented;
 
 /// One instruction set, with one width of lane.
@@ -34,7 +34,7 @@ pub(super) struct VectorSet {
 }
 
 /// The greatest `items_a_pick` of any set. A table's copy is padded to a multiple of it.
-pub(super) const MOST_ITEMS_A_PICK: usize = 32;
+pub(super) const MAX_ITEMS_A_PICK: usize = 32;
 
 const IN_ORDER: &str = "items[at] = item;\n";
 
@@ -211,7 +211,7 @@ static inline $lane_words $pick_items(const uintBITS_t *items, unsigned count, $
 /// The sets that apply to the lookup's target, and gain by taking these steps in lanes.
 pub(super) fn suiting(
     lookup: &Lookup,
-    lanes: &InLanes,
+    lanes: &LaneProgram,
 ) -> impl Iterator<Item = &'static VectorSet> {
     let applying = SETS.iter().filter(|set| set.extension.platform.applies_to(lookup));
     applying.filter(|set| set.lane_bits == lanes.bits && lanes.items <= set.most_items)
@@ -219,7 +219,7 @@ pub(super) fn suiting(
 
 /// The types and helpers for those sets. They define `$lane_count` only if the compiler may use
 /// one.
-pub(super) fn helpers(lookup: &Lookup, lanes: &InLanes) -> String {
+pub(super) fn helpers(lookup: &Lookup, lanes: &LaneProgram) -> String {
     let branches: Vec<String> = suiting(lookup, lanes).map(VectorSet::branch).collect();
     let text: String = format!("{OPENING}#if {}{CLOSING}", branches.join("#elif "))
         .replace("BITS", &lanes.bits.to_string())

@@ -1,8 +1,8 @@
 //! The SIMD form of `NAME_many`, for arrays that are small enough to be held in vector registers.
 //!
 //! A table read is then an in-register shuffle, such as `vpermw`, `pshufb` or `tbl`, and not a load
-//! from memory. No compiler finds that by itself. [`InLanes`] has the getter's steps, narrowed to
-//! lanes of 16 or 32 bits, and this file prints them.
+//! from memory. No compiler finds that by itself. [`LaneProgram`] has the getter's steps, narrowed
+//! to lanes of 16 or 32 bits, and this file prints them.
 //!
 //! The steps are written once, on the vector types of GCC and Clang. Only a few helpers need an
 //! instruction set, and those are in [`vector_sets`]. Any other compiler takes the loops in stages,
@@ -11,30 +11,30 @@
 use super::data::array_name;
 use super::names::private;
 use super::syntax::{cast, int_type};
-use super::vector_sets::{self, MOST_ITEMS_A_PICK};
+use super::vector_sets::{self, MAX_ITEMS_A_PICK};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope};
-use crate::program::{Function, InLanes, IntType, LANES, Pattern, Step};
+use crate::program::{Function, IntType, LANES, LaneProgram, LaneStep, Pattern};
 use crate::text::indented;
 
 /// Prints the SIMD form of one branch-free getter.
 pub(super) struct Vectors<'a> {
     scope: Scope<'a>,
-    lanes: InLanes,
+    lanes: LaneProgram,
 }
 
 impl<'a> Vectors<'a> {
     /// `None` unless the branch-free `function` fits in lanes, and some instruction set that
     /// applies gains by it.
     pub fn of(listing: &'a Listing<'a>, function: &'a Function) -> Option<Self> {
-        let is_printable = |lanes: &InLanes| {
+        let is_printable = |lanes: &LaneProgram| {
             listing.lookup.record.pattern == Pattern::One
                 && vector_sets::suiting(listing.lookup, lanes).next().is_some()
                 && lanes.tables.iter().all(|&(array, _)| listing.verified.reader(array).is_none())
         };
-        let lanes: InLanes =
-            InLanes::all(listing.verified.program(), function).find(is_printable)?;
+        let lanes: LaneProgram =
+            LaneProgram::all(listing.verified.program(), function).find(is_printable)?;
         Some(Self { scope: Scope::avoiding(listing, function, &NAMES_IN_MANY), lanes })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Vectors<'a> {
         let source: String = array_name(self.lookup(), self.scope.listing.data(array));
         let (lane, padded) = (
             int_type(IntType::unsigned(self.lanes.bits)),
-            length.next_multiple_of(MOST_ITEMS_A_PICK),
+            length.next_multiple_of(MAX_ITEMS_A_PICK),
         );
         let shift: String = if shift == 0 { String::new() } else { format!(" >> {shift}") };
         let item: String = cast(self.lookup(), &lane, &format!("{source}[at]{shift}"));
@@ -119,27 +119,27 @@ impl<'a> Vectors<'a> {
         format!("{}({arguments})", private(self.lookup(), helper))
     }
 
-    fn step(&self, step: &Step) -> String {
+    fn step(&self, step: &LaneStep) -> String {
         match step {
-            Step::Constant(word) => self.call("each_lane", &constant(*word)),
-            Step::Variable(variable) => self.scope.names[*variable].clone(),
-            Step::Pick { table, index } => {
+            LaneStep::Constant(word) => self.call("each_lane", &constant(*word)),
+            LaneStep::Variable(variable) => self.scope.names[*variable].clone(),
+            LaneStep::Pick { table, index } => {
                 let (copy, length) = self.table(*table);
                 self.call("pick_items", &format!("{copy}, {length}u, {}", self.step(index)))
             }
-            Step::Binary { operator, is_signed, operands } => {
+            LaneStep::Binary { operator, is_signed, operands } => {
                 let both: String =
                     self.infix(&operands[0], operator.symbol(), &operands[1], *is_signed);
                 if *is_signed { self.call("as_words", &both) } else { both }
             }
-            Step::HighProduct { is_signed, factors } => {
+            LaneStep::HighProduct { is_signed, factors } => {
                 let helper: &str = if *is_signed { "high_with_sign" } else { "high_without_sign" };
                 self.call(
                     helper,
                     &format!("{}, {}", self.step(&factors[0]), self.step(&factors[1])),
                 )
             }
-            Step::Select { comparison, is_signed, operands } => {
+            LaneStep::Select { comparison, is_signed, operands } => {
                 let [left, right, chosen, otherwise] = &**operands;
                 let mask: String = self
                     .call("as_words", &self.infix(left, comparison.symbol(), right, *is_signed));
@@ -152,16 +152,16 @@ impl<'a> Vectors<'a> {
     }
 
     /// An operator between two vectors, which are taken as signed if `is_signed`.
-    fn infix(&self, left: &Step, symbol: &str, right: &Step, is_signed: bool) -> String {
-        let operand = |step: &Step| match step {
+    fn infix(&self, left: &LaneStep, symbol: &str, right: &LaneStep, is_signed: bool) -> String {
+        let operand = |step: &LaneStep| match step {
             _ if is_signed => self.call("as_signed", &self.step(step)),
-            Step::Binary { is_signed: false, .. } => format!("({})", self.step(step)),
+            LaneStep::Binary { is_signed: false, .. } => format!("({})", self.step(step)),
             _ => self.step(step),
         };
         // GCC and Clang broadcast a scalar operand by themselves, if the lanes' type holds it.
         let right: String = match *right {
-            Step::Constant(word) if !is_signed => constant(word),
-            Step::Constant(word @ ..0x8000) => word.to_string(),
+            LaneStep::Constant(word) if !is_signed => constant(word),
+            LaneStep::Constant(word @ ..0x8000) => word.to_string(),
             _ => operand(right),
         };
         format!("{} {symbol} {right}", operand(left))

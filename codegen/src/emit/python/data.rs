@@ -16,7 +16,9 @@ pub(super) fn array(lookup: &Lookup, data: &PrintedArray) -> String {
     let indent: &str = if data.spelling == Spelling::Compact { "" } else { INDENT };
     let lines: String = match data.spelling {
         Spelling::Numbers if data.has_floats => floats::array_lines(data.elements(), "", " #"),
-        Spelling::Numbers => text::filled(INDENT, data.elements().map(|one| format!("{one},"))),
+        Spelling::Numbers => {
+            text::wrapped_words(INDENT, data.elements().map(|one| format!("{one},")))
+        }
         Spelling::Bytes | Spelling::Compact => {
             let lines = spelling::escaped_lines(&data.contents, data.spelling);
             lines.map(|line| format!("{indent}b\"{line}\"\n")).collect()

@@ -3,24 +3,25 @@
 use super::syntax::{definition, docstring, name_of, private, to_integer};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::lookup::{COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryList, Many, SPELLING_SUMMARY};
-use crate::program::Purpose;
+use crate::lookup::{COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryList, Many, SPELLING_SUMMARY};
+use crate::program::TextPurpose;
 
 /// The definition of each optional item that the lookup has.
 pub(super) fn items(listing: &Listing<'_>) -> impl Iterator<Item = String> {
     let lookup: &Lookup = listing.lookup;
     let define =
         |count: u64| format!("# {COUNT_SUMMARY}\n{} = {count}\n", lookup.prefixed("COUNT"));
-    let copy: Option<String> = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
+    let copy: Option<String> = lookup.extras.copy.as_ref().map(|copier| copy(lookup, copier));
     let many: Option<String> = lookup.extras.many.map(|_| many(lookup));
-    let spelling: Option<String> = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
+    let spelling: Option<String> =
+        lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
     let entries: Option<String> = lookup.extras.entries.map(|list| entries(listing, list));
     [lookup.extras.count.map(define), copy, many, spelling, entries].into_iter().flatten()
 }
 
 /// `NAME_text`.
 fn spelling(lookup: &Lookup) -> String {
-    let (accessor, record) = (private(lookup, &Purpose::Spellings.accessor()), &lookup.record);
+    let (accessor, record) = (private(lookup, &TextPurpose::Spellings.accessor()), &lookup.record);
     let steps: String = match &record.label_numbers[..] {
         [] => {
             format!("return {accessor}(label) if 0 <= label < {} else None\n", record.labels.len())
@@ -65,7 +66,7 @@ for at in range(len(out)):
 }
 
 /// `NAME_copy`.
-fn copy(lookup: &Lookup, copier: &Copier) -> String {
+fn copy(lookup: &Lookup, copier: &CopyLoop) -> String {
     let (least, end) = (copier.indices.least, copier.indices.most + 1);
     let documentation: Vec<String> = copier.documentation_with_length(&lookup.name);
     let body: String = format!(

@@ -58,7 +58,7 @@ fn getter_definition(listing: &Listing<'_>, getter: &Getter, signature: &Signatu
     let printer = PythonBody { scope: Scope::new(listing, &getter.function) };
     let (parameters, conversions): (String, String) = match getter.function.text {
         Some(_) => ("key".to_owned(), KEY_TO_BYTES.to_owned()),
-        None if getter.takes == Coding::Float => ("x".to_owned(), FLOAT_TO_BITS.to_owned()),
+        None if getter.coding == Coding::Float => ("x".to_owned(), FLOAT_TO_BITS.to_owned()),
         None => (parameters(&printer.scope), getter.parameters.iter().map(convert).collect()),
     };
     definition(&name, &parameters, &(docstring(lines) + &conversions + &printer.print()))

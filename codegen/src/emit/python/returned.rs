@@ -5,7 +5,7 @@
 
 use super::syntax::private;
 use crate::Lookup;
-use crate::program::{Coding, Pattern, Purpose, Record, Scalar};
+use crate::program::{Coding, Pattern, Record, Scalar, TextPurpose};
 use crate::text::{INDENT, indented};
 
 /// The imports, and the classes for labels and records.
@@ -14,7 +14,7 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
         (&lookup.name, &lookup.record, &lookup.verified.program().scalars);
     let (has_labels, has_fields) = (!record.labels.is_empty(), !record.field_names.is_empty());
     let has_floats: bool = scalars.iter().any(|scalar| matches!(scalar, Scalar::Float(_)))
-        || lookup.verified.getters()[0].takes == Coding::Float;
+        || lookup.verified.getters()[0].coding == Coding::Float;
     let imports: String = [("collections", has_fields), ("struct", has_floats)]
         .into_iter()
         .filter(|&(_, is_needed)| is_needed)
@@ -62,7 +62,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: String) -> Stri
         Scalar::Float(_) => format!("struct.unpack(\"<d\", struct.pack(\"<Q\", {number}))[0]"),
         Scalar::Char => format!("chr({number})"),
         Scalar::Label => format!("{}({number})", label_maker(lookup)),
-        Scalar::Text => format!("{}({number})", private(lookup, &Purpose::Values.accessor())),
+        Scalar::Text => format!("{}({number})", private(lookup, &TextPurpose::Values.accessor())),
         Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => number,
     }
 }

@@ -19,12 +19,12 @@ use crate::program::{
 /// Prints the body of one function.
 pub(super) struct RustBody<'a> {
     pub scope: Scope<'a>,
-    pub site: Site,
+    pub site: FunctionSite,
 }
 
 /// Where a function stands, which decides how it names private items and gives its answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Site {
+pub(super) enum FunctionSite {
     /// Outside the private module. A total getter returns a bare value, and any other an `Option`.
     Getter { is_total: bool },
     /// Inside the private module.
@@ -160,7 +160,7 @@ impl RustBody<'_> {
     /// The path from this function to an item of the private module.
     fn in_module(&self, item: TokenStream) -> TokenStream {
         let module: Ident = module_name(self.scope.listing.lookup);
-        if self.site == Site::Helper { item } else { quote!(#module::#item) }
+        if self.site == FunctionSite::Helper { item } else { quote!(#module::#item) }
     }
 
     fn read(&self, array: usize, index: &Expr) -> TokenStream {
@@ -225,7 +225,7 @@ impl RustBody<'_> {
         };
         let scalars = numbers.iter().zip(&lookup.verified.program().scalars).map(convert);
         let value: TokenStream = returned::value(lookup, &scalars.collect::<Vec<TokenStream>>());
-        if self.site == (Site::Getter { is_total: true }) {
+        if self.site == (FunctionSite::Getter { is_total: true }) {
             value
         } else {
             quote!(#option::Some(#value))

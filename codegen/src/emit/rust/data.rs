@@ -13,7 +13,7 @@ use crate::emit::listing::Listing;
 use crate::emit::spelling::{self, Spelling};
 
 /// Rust on AVR copies statics to RAM. Up to this much does little harm there.
-const MOST_AVR_RAM: usize = 256;
+const MAX_AVR_RAM: usize = 256;
 
 /// The length of a line of a byte string: in bytes that are escaped, and in those that are text.
 const BYTES_A_LINE: usize = 22;
@@ -96,7 +96,7 @@ pub(super) fn refusals(lookup: &Lookup) -> TokenStream {
     let section: Option<&str> = section.filter(|_| lookup.bytes() > 0);
     let is_ram = |section: &str| section.starts_with(".data") || section.starts_with(".rodata");
     let mut refusals = TokenStream::new();
-    if section.map_or(lookup.bytes() > MOST_AVR_RAM, |section| !is_ram(section)) {
+    if section.map_or(lookup.bytes() > MAX_AVR_RAM, |section| !is_ram(section)) {
         refusals.extend(quote!(#[cfg(target_arch = "avr")] compile_error!(#ON_AVR);));
     }
     if section.is_some_and(|section| !section.contains(',')) {

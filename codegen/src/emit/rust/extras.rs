@@ -11,16 +11,16 @@ use super::{functions, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{
-    COUNT_SUMMARY, Copier, ENTRIES_SUMMARY, EntryKeys, EntryList, SPELLING_SUMMARY,
+    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, SPELLING_SUMMARY,
 };
-use crate::program::{IntType, Purpose, Signature};
+use crate::program::{IntType, Signature, TextPurpose};
 
 /// The optional items that the lookup has.
 pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     let lookup: &Lookup = listing.lookup;
     let count = lookup.extras.count.map(|value| count(lookup, value));
-    let copy = lookup.extras.copier.as_ref().map(|copier| copy(lookup, copier));
-    let spelling = lookup.texts_for(Purpose::Spellings).map(|_| spelling(lookup));
+    let copy = lookup.extras.copy.as_ref().map(|copier| copy(lookup, copier));
+    let spelling = lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
     let entries = lookup.extras.entries.map(|list| entries(listing, list));
     quote!(#count #copy #spelling #entries)
 }
@@ -40,7 +40,7 @@ fn spelling(lookup: &Lookup) -> TokenStream {
         true => quote!(label as u32),
         false => quote!(match label { #(#arms,)* _ => return "", }),
     };
-    let accessor = ident(&Purpose::Spellings.accessor());
+    let accessor = ident(&TextPurpose::Spellings.accessor());
     let function: TokenStream = quote!((label: #ty) -> &'static str { #module::#accessor(#place) });
     let lints: [&str; 3] = ["dead_code", "unreachable_patterns", "clippy::pedantic"];
     functions::public(
@@ -54,7 +54,7 @@ fn spelling(lookup: &Lookup) -> TokenStream {
 /// `NAME_entries`, which returns an iterator.
 fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> TokenStream {
     let (lookup, module) = (listing.lookup, module_name(listing.lookup));
-    let key_type: TokenStream = match lookup.texts_for(Purpose::Keys) {
+    let key_type: TokenStream = match lookup.texts_for(TextPurpose::Keys) {
         Some(texts) => returned::text_type(texts),
         None => int_type(listing.verified.getters()[0].parameters[0].ty).into_token_stream(),
     };
@@ -97,7 +97,7 @@ fn count(lookup: &Lookup, value: u64) -> TokenStream {
 }
 
 /// `NAME_copy`.
-fn copy(lookup: &Lookup, copier: &Copier) -> TokenStream {
+fn copy(lookup: &Lookup, copier: &CopyLoop) -> TokenStream {
     let (ty, value, module) =
         (int_type(copier.ty), returned::type_name(lookup), module_name(lookup));
     let (least, end) = (number(copier.indices.least), number(copier.indices.most + 1));

@@ -6,16 +6,16 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::body::{RustBody, Site};
+use super::body::{FunctionSite, RustBody};
 use super::returned;
 use super::syntax::{CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, parsed};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Coding, Function, Helper, IntType, Meaning, Node, Signature, TextUse};
+use crate::program::{Coding, Function, Helper, IntType, Intrinsic, Node, Signature, TextUse};
 
 /// Clippy warns of a function with more one-letter names than this.
-const MOST_LETTERS: usize = 4;
+const MAX_LETTERS: usize = 4;
 
 /// The definition of each getter, under each of its signatures.
 pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
@@ -23,7 +23,7 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
     let signatures = || getters.iter().flat_map(|getter| &getter.signatures);
     // A caller may well use only one of several functions.
     let is_optional: bool = signatures().any(|signature| signature.is_total)
-        || lookup.extras.copier.is_some()
+        || lookup.extras.copy.is_some()
         || lookup.extras.entries.is_some()
         || lookup.takes_text();
     let mut items = TokenStream::new();
@@ -35,18 +35,20 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
                 lints.extend(CAST_LINTS);
             }
         });
-        lints.extend((function.arity > MOST_LETTERS).then_some("clippy::many_single_char_names"));
+        lints.extend((function.arity > MAX_LETTERS).then_some("clippy::many_single_char_names"));
         lints.extend(is_optional.then_some("dead_code"));
         for signature @ &Signature { is_total, .. } in &getter.signatures {
-            let printer =
-                RustBody { scope: Scope::new(listing, function), site: Site::Getter { is_total } };
+            let printer = RustBody {
+                scope: Scope::new(listing, function),
+                site: FunctionSite::Getter { is_total },
+            };
             let (module, value) = (module_name(lookup), returned::type_name(lookup));
             let result: TokenStream =
                 if is_total { value } else { quote!(#module::Option<#value>) };
             let (parameters, body) = (parameters(function), printer.print());
             items.extend(match function.text {
                 Some(_) => by_text(lookup, signature, &lints, &result, &body),
-                None if getter.takes == Coding::Float => {
+                None if getter.coding == Coding::Float => {
                     let bits = ident(getter.parameters[0].name);
                     let function =
                         quote!((x: f32) -> #result { let #bits: u32 = x.to_bits(); #body });
@@ -125,11 +127,11 @@ pub(super) fn public(
 /// The definition of a helper, for the private module.
 pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
     let function: &Function = &helper.function;
-    let printer = RustBody { scope: Scope::new(listing, function), site: Site::Helper };
+    let printer = RustBody { scope: Scope::new(listing, function), site: FunctionSite::Helper };
     let (docs, name, parameters) =
         (docs(helper.comment), ident(&helper.name), parameters(function));
     let (result, mut body) = (int_type(function.result_type()), printer.print());
-    if function.meaning == Some(Meaning::LeadingZeros) && listing.lookup.target.counts_zeros() {
+    if function.intrinsic == Some(Intrinsic::LeadingZeros) && listing.lookup.target.counts_zeros() {
         let word = ident(function.variables[0].0);
         body = quote!(#word.leading_zeros());
     }

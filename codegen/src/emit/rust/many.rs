@@ -8,7 +8,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::body::{RustBody, Site};
+use super::body::{FunctionSite, RustBody};
 use super::returned;
 use super::syntax::{allowing, case_lint, docs, ident, int_type, module_name, number, parsed};
 use crate::emit::listing::Listing;
@@ -23,7 +23,7 @@ const LINTS: [&str; 3] = ["dead_code", "clippy::all", "clippy::pedantic"];
 pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
     let (lookup, getters) = (listing.lookup, listing.verified.getters());
     let [name, get] = ["many", "get"].map(|word| ident(&lookup.prefixed(word)));
-    let key: TokenStream = match getters[0].takes {
+    let key: TokenStream = match getters[0].coding {
         Coding::Whole => int_type(many.key).into_token_stream(),
         Coding::Float => quote!(f32),
     };
@@ -35,8 +35,7 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
         quote!(#array[done] #(as #cast)*)
     };
     let arguments = arrays.iter().zip(&getters[0].parameters).map(argument);
-    let blocks =
-        many.straightened.map(|number| blocks(listing, &getters[number].function, &arrays));
+    let blocks = many.branch_free.map(|number| blocks(listing, &getters[number].function, &arrays));
     let docs: TokenStream =
         docs([&*Many::summary(&lookup.name), "", "# Panics", "If the slices differ in length."]);
     let (allowance, visibility) =
@@ -66,9 +65,9 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> Token
     let (stages, lanes) =
         (Stages::of(listing.lookup.verified.program(), function), number(LANES as i128));
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
-    let printer = RustBody { scope, site: Site::Getter { is_total: true } };
+    let printer = RustBody { scope, site: FunctionSite::Getter { is_total: true } };
     let carriers: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();
-    let types = stages.carriers.iter().map(|&(_, ty)| int_type(ty));
+    let types = stages.temporaries.iter().map(|&(_, ty)| int_type(ty));
     let take = |&(variable, carrier): &(usize, Option<usize>)| {
         let array: &Ident = carrier.map_or_else(|| &arrays[variable], |carrier| &carriers[carrier]);
         printer.declaration(variable, quote!(#array[at]))
@@ -79,8 +78,8 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> Token
     };
     let stage_loop = |stage: &Stage| {
         let (taken, own, given) =
-            (stage.takes.iter().map(take), printer.stage(stage), stage.gives.iter().map(give));
-        let answer = stage.gives.is_empty().then(|| printer.result()).into_iter();
+            (stage.inputs.iter().map(take), printer.stage(stage), stage.outputs.iter().map(give));
+        let answer = stage.outputs.is_empty().then(|| printer.result()).into_iter();
         quote!(for at in 0..#lanes { #(#taken)* #own #(#given)* #(out[at] = #answer;)* })
     };
     let loops = stages.all.iter().map(stage_loop);

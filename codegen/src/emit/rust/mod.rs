@@ -38,7 +38,7 @@ use syntax::{CAST_LINTS, allowing, case_lint, docs, ident, module_name};
 use super::listing::Listing;
 use super::spelling::ArrayRules;
 use crate::Lookup;
-use crate::lookup::RustWrapper;
+use crate::lookup::HandWrittenRust;
 
 /// A list of more than 16,000 numbers takes an unoptimised build script too long to format.
 const ARRAY_RULES: ArrayRules =
@@ -73,7 +73,7 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
     let (public_items, wrappers_items): (TokenStream, TokenStream) = match lookup.wrapper {
         Some(wrapper) => {
             let helper = listing.helper(0);
-            let RustWrapper { function, private_items } =
+            let HandWrittenRust { function, private_items } =
                 (wrapper.rust)(&module, &ident(&helper.name), helper.function.result_type());
             (functions::wrapper(lookup, &(wrapper.documentation)(), function), private_items)
         }

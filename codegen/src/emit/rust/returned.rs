@@ -10,7 +10,7 @@ use quote::quote;
 use super::syntax::{docs, ident, module_name, number, parsed};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Pattern, Purpose, Record, Scalar, Texts};
+use crate::program::{Pattern, Record, Scalar, TextPurpose, Texts};
 
 /// The types that the user has not defined, and the functions that make values from numbers.
 pub(super) fn declarations(listing: &Listing<'_>) -> TokenStream {
@@ -157,7 +157,7 @@ fn scalar_types(lookup: &Lookup) -> Vec<TokenStream> {
     let record: &Record = &lookup.record;
     let type_of = |scalar: &Scalar| match (
         scalar,
-        lookup.texts_for(Purpose::Values),
+        lookup.texts_for(TextPurpose::Values),
         &record.expression_type,
     ) {
         (Scalar::Label, ..) => label_type(lookup),
@@ -178,7 +178,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: TokenStream) ->
         Scalar::Char => lookup.prefixed("character"),
         Scalar::Label => lookup.prefixed("labelled"),
         Scalar::Text if lookup.record.is_compressed => lookup.prefixed("decode"),
-        Scalar::Text => format!("{}::{}", module_name(lookup), Purpose::Values.accessor()),
+        Scalar::Text => format!("{}::{}", module_name(lookup), TextPurpose::Values.accessor()),
         Scalar::Expression => lookup.prefixed("expression"),
         Scalar::Bool | Scalar::Unsigned(_) | Scalar::Signed(_) => return number,
     });
@@ -232,7 +232,7 @@ pub(super) fn text_type(texts: &Texts) -> TokenStream {
 /// The public type of a text that has been decoded, and the function that makes one.
 fn decoded_type(listing: &Listing<'_>) -> Option<TokenStream> {
     let lookup: &Lookup = listing.lookup;
-    let texts: &Texts = lookup.texts_for(Purpose::Values)?;
+    let texts: &Texts = lookup.texts_for(TextPurpose::Values)?;
     let (capacity, decoder) =
         (number(texts.capacity()? as i128), ident(&listing.helper(texts.helper).name));
     let (name, module) =

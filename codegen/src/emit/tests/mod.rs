@@ -118,7 +118,7 @@ fn a_random_program_is_safe_and_the_same_without_its_branches() {
         let (mut lookup, _) = trial(number, program, getter, [vec![0], vec![0]]);
         let added = lookup
             .verified
-            .add_straightened(|getter, program| getter.straightened(program, key), &points);
+            .add_branch_free(|getter, program| getter.branch_free(program, key), &points);
         converted +=
             added.unwrap_or_else(|error| panic!("{error}: {}", lookup.to_c())).iter().count();
     }

@@ -76,7 +76,13 @@ pub fn program(random: &mut Rng) -> (Program, Getter) {
     let parameters = function.parameters().iter().map(parameter).collect();
     (
         program,
-        Getter { parameters, function, signatures: Vec::new(), wraps: false, takes: Coding::Whole },
+        Getter {
+            parameters,
+            function,
+            signatures: Vec::new(),
+            wraps: false,
+            coding: Coding::Whole,
+        },
     )
 }
 
@@ -155,7 +161,7 @@ impl<'a> RandomFunction<'a> {
             block,
             slot: None,
             text: None,
-            meaning: None,
+            intrinsic: None,
         }
     }
 
@@ -208,7 +214,7 @@ impl<'a> RandomFunction<'a> {
         [
             Statement::Let(total, start),
             Statement::Let(counter, constant(turns.into(), counter_type)),
-            Statement::While { condition, most_turns: turns, kind: Loop::Plain, steps },
+            Statement::While { condition, max_iterations: turns, kind: Loop::Plain, steps },
         ]
     }
 

@@ -13,7 +13,7 @@ pub fn trial(number: usize, program: Program, getter: Getter, arguments: [Vec<i1
     let points = arguments.each_ref().map(|all| all.iter().copied().map(Interval::only).collect());
     let signatures = vec![Signature::new("get", Vec::new())];
     let claim = Claim {
-        judge: Box::new(|_, _, _| true),
+        oracle: Box::new(|_, _, _| true),
         proof: Proof::SomePoints(points.to_vec()),
         ..Claim::everywhere(Getter { signatures, ..getter }, |_, _| 0)
     };

@@ -23,10 +23,10 @@ fn source() -> String {
             _ => random::narrow_program(&mut random),
         };
         let (mut lookup, _) = trial(number, program, getter, [vec![0], vec![0]]);
-        let convert = |getter: &Getter, program: &mut Program| getter.straightened(program, key);
+        let convert = |getter: &Getter, program: &mut Program| getter.branch_free(program, key);
         let number_of_getter =
-            lookup.verified.add_straightened(convert, &[Vec::new(), Vec::new()]).unwrap();
-        lookup.extras.many = Some(crate::lookup::Many { key, straightened: number_of_getter });
+            lookup.verified.add_branch_free(convert, &[Vec::new(), Vec::new()]).unwrap();
+        lookup.extras.many = Some(crate::lookup::Many { key, branch_free: number_of_getter });
         if lookup.to_c().contains("_laneCount") {
             let keys: String =
                 (0..150).map(|_| format!("{},", random::number(&mut random, key))).collect();

@@ -137,7 +137,7 @@ pub(crate) struct Curve {
     /// The arguments that show the shape of the curve.
     pub sample: Arc<AdaptiveSample>,
     /// The results that each argument allows, if those are whole and the proof runs every argument.
-    pub listed: Option<ListedBounds>,
+    pub listed_bounds: Option<ListedBounds>,
 }
 
 impl Curve {

@@ -20,10 +20,10 @@ use super::segmentation::{
     self, Exceptions, FitProbe, Outline, PieceSpan, Segmentation, dyadic, uniform,
 };
 use crate::cost::Cost;
-use crate::layout::exact::columns::{Columns, Storage};
+use crate::layout::exact::columns::{ColumnLayouts, ColumnStore};
 use crate::layout::pieces::{HornerFormat, HornerIntervals, MAX_DEGREE, Pieces};
 use crate::layout::plan::{Extent, least_flash};
-use crate::layout::search::{Search, frontier};
+use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, Values};
 
 /// A noisy curve has dozens of segmentations with more pieces than this. To save memory, each is
@@ -101,7 +101,7 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
 
     /// Quantises each candidate that could still join the Pareto front.
     fn best_plans(&self) -> Vec<Plan> {
-        let Search { target, most_flash, .. } = self.search;
+        let Search { target, max_flash: most_flash, .. } = self.search;
         let mut queue: Vec<QueuedCandidate<'a, B>> = self.priced_candidates();
         queue.sort_by_key(|queued| queued.lower_bounds.iter().map(|cost| cost.flash).min());
 
@@ -127,19 +127,22 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
             let quantisations: Vec<Quantised> = B::quantisations(&mut format_search, target);
             drop(format_search);
             for quantised in quantisations {
-                let found: Vec<Plan> =
-                    self.segmentation_plans(&segmentation, &quantised, Storage::Fields(target));
+                let found: Vec<Plan> = self.segmentation_plans(
+                    &segmentation,
+                    &quantised,
+                    ColumnLayouts::Fields(target),
+                );
                 if least_flash(&found) < least_flash(&plans) {
                     smallest = Some((segmentation.clone(), quantised));
                 }
-                plans = frontier([plans, found].concat(), |plan| plan.cost);
+                plans = pareto_front([plans, found].concat(), |plan| plan.cost);
             }
         }
         if let Some((segmentation, quantised)) = smallest {
             plans.extend(self.segmentation_plans(
                 &segmentation,
                 &quantised,
-                Storage::Nested(self.search.deeper()),
+                ColumnLayouts::Nested(self.search.deeper()),
             ));
         }
         plans
@@ -149,7 +152,7 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
     /// lower bounds. The highest degree comes first, since its count of pieces limits those of the
     /// others.
     fn priced_candidates(&self) -> Vec<QueuedCandidate<'a, B>> {
-        let (bounds, most_flash) = (self.bounds, self.search.most_flash);
+        let (bounds, most_flash) = (self.bounds, self.search.max_flash);
         // A piece takes at least a byte.
         let max_of_any_degree: usize = most_flash.min(B::MAX_PIECES);
         let mut queue: Vec<QueuedCandidate<'a, B>> = Vec::new();
@@ -186,8 +189,11 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
     fn lower_bounds(&self, candidate: &Candidate<'a, B>) -> Vec<Cost> {
         let target = self.search.target;
         let coarsest: Quantised = candidate.format_search.coarsest(B::MIN_X_BITS, target);
-        let plans =
-            self.segmentation_plans(&candidate.segmentation, &coarsest, Storage::Fields(target));
+        let plans = self.segmentation_plans(
+            &candidate.segmentation,
+            &coarsest,
+            ColumnLayouts::Fields(target),
+        );
         plans.iter().map(|plan| plan.cost).collect()
     }
 
@@ -208,13 +214,13 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
         &self,
         segmentation: &Segmentation,
         quantised: &Quantised,
-        storage: Storage,
+        storage: ColumnLayouts,
     ) -> Vec<Plan> {
         let plans: Vec<Plan> = piece_plans(segmentation, quantised, &self.extent, storage);
         let covered = segmentation.covered();
         let Some(values) = self.bounds.listed_values().filter(|all| all.len() > covered.len())
         else {
-            return frontier(plans, |plan| plan.cost);
+            return pareto_front(plans, |plan| plan.cost);
         };
         let with_exceptions = |[rest]: [Plan; 1]| Exceptions::new(values, covered.clone(), rest);
         Search::new(storage.target()).compose(&self.extent, [plans], with_exceptions)
@@ -227,7 +233,7 @@ fn piece_plans(
     segmentation: &Segmentation,
     quantised: &Quantised,
     extent: &Extent,
-    storage: Storage,
+    storage: ColumnLayouts,
 ) -> Vec<Plan> {
     let format: &HornerFormat = &quantised.format;
     if !quantised.pieces().all(|terms| format.can_evaluate(&terms)) {
@@ -242,7 +248,7 @@ fn piece_plans(
     let intervals =
         HornerIntervals::of_pieces(format, extent.interval, quantised.pieces().zip(last_xs));
     let mut plans: Vec<Plan> = Vec::new();
-    for columns in Columns::choices(&columns, storage) {
+    for columns in ColumnStore::choices(&columns, storage) {
         for partition in segmentation.partitions.iter().cloned() {
             let pieces = Pieces {
                 partition,

@@ -14,7 +14,7 @@ use super::indices::{bisect, evenly_spaced};
 use super::reduction::periodicity::wave_period;
 use crate::Error;
 use crate::program::Interval;
-use crate::verify::{Approximation, Part};
+use crate::verify::{Approximation, Subdomain};
 
 /// A range is left whole once its values are within this share of the allowed error from a cubic.
 /// Less gives more arguments, and more lets a bump slip between them.
@@ -74,7 +74,9 @@ impl AdaptiveSample {
 
     /// Adds the sign changes, once the promise says which values count as zero.
     pub fn find_sign_changes(&mut self, promise: &Approximation) {
-        let Some(zero) = promise.zero.filter(|_| promise.function().is_some()) else { return };
+        let Some(zero) = promise.zero_threshold.filter(|_| promise.function().is_some()) else {
+            return;
+        };
         let sign = |rank: i128| {
             let value: f64 = promise.value_ranked(rank);
             i8::from(value > zero) - i8::from(value < -zero)
@@ -153,10 +155,10 @@ impl AdaptiveSample {
 fn subdivided_ranks(promise: &Approximation) -> Result<Vec<i128>, Error> {
     let mut ranks: Vec<i128> = Vec::new();
     let mut predictor = LinearPredictor::default();
-    promise.walk(|part| match part {
-        Part::Range(arguments, values) => {
-            let is_cubic: bool = values.remainder()
-                <= CUBIC_SHARE * promise.allowance.at(values.bounds().smallest());
+    promise.subdivide(|part| match part {
+        Subdomain::Range(arguments, values) => {
+            let is_cubic: bool =
+                values.remainder() <= CUBIC_SHARE * promise.allowance.at(values.bounds().min_abs());
             let end =
                 |part: i128| arguments.least + (arguments.most - arguments.least) * part / PARTS;
             ranks.extend(
@@ -164,7 +166,7 @@ fn subdivided_ranks(promise: &Approximation) -> Result<Vec<i128>, Error> {
             );
             Ok(is_cubic)
         }
-        Part::Single(argument) => {
+        Subdomain::Single(argument) => {
             let (rank, value) = (promise.arguments.rank(argument), promise.value_at(argument));
             if !value.is_finite() {
                 return Err(promise.undefined_at(argument));

@@ -33,7 +33,7 @@ use super::{Curve, LARGEST_MODELLED, polynomials};
 use crate::layout::arithmetic::WORDS;
 use crate::layout::exact::axes::in_each_order;
 use crate::layout::plan::{Extent, least_flash};
-use crate::layout::search::{Search, frontier};
+use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Coding, Interval};
 use crate::verify::Approximation;
@@ -112,9 +112,10 @@ pub(crate) fn plans(
     }
 
     // A list, or a function that is rough: look at what every argument allows.
-    let listed: ListedBounds = curve.listed.clone().map_or_else(|| list_bounds(curve), Ok)?;
+    let listed: ListedBounds =
+        curve.listed_bounds.clone().map_or_else(|| list_bounds(curve), Ok)?;
     if !is_function_sampled || listed.len() > 1 << LISTED_BITS {
-        let list = Curve { listed: Some(listed.clone()), ..curve.clone() };
+        let list = Curve { listed_bounds: Some(listed.clone()), ..curve.clone() };
         let may_sample: bool = may_sample && !is_function_sampled;
         plans.extend(fitted_plans(&list, lengths, may_sample, target).unwrap_or_default());
     }
@@ -149,7 +150,7 @@ fn fitted_plans(
     let modelled = Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED);
     let is_reducible: bool =
         lengths.len() == 1 && modelled.covers(promise.domain.union(promise.limits));
-    if let Some(listed) = curve.listed.as_ref().filter(|_| !is_reducible) {
+    if let Some(listed) = curve.listed_bounds.as_ref().filter(|_| !is_reducible) {
         return Ok(unreduced_plans(listed, &curve.exact_places(), lengths, Search::new(target)));
     }
     let results: Interval = if promise.results == Coding::Whole { promise.limits } else { WORDS };
@@ -226,7 +227,7 @@ fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
     symmetries::plans(bounds, search, &|bounds, _| {
         let stored = (bounds.len() <= MAX_STORED).then(|| search.plans(&bounds.preferred));
         let fitted: Vec<Plan> = runs::plans(bounds, search, pieces);
-        frontier([stored.unwrap_or_default(), fitted].concat(), |plan| plan.cost)
+        pareto_front([stored.unwrap_or_default(), fitted].concat(), |plan| plan.cost)
     })
 }
 

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use super::fields;
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Split, Values, majority};
 use crate::program::{Body, Expr, Interval, Role};
 
@@ -48,7 +48,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     if others.is_empty() || saved_bits < 2 * values.len() {
         return Vec::new();
     }
-    let deeper = search.deeper().without(Kind::Bitmap);
+    let deeper = search.deeper().without(LayoutKind::Bitmap);
     let others = fields::plans(&Arc::new(others), search.target);
     let mut plans: Vec<Plan> = Vec::new();
     for shift in [search.target.narrowest().ilog2(), u16::BITS.ilog2()] {
@@ -63,7 +63,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         let counts: Vec<i64> = words.iter().scan(0, running_count).collect();
         let parts = [
             deeper.plans(&Arc::new(words)),
-            deeper.without(Kind::Blocks).plans(&Arc::new(counts)),
+            deeper.without(LayoutKind::Blocks).plans(&Arc::new(counts)),
             others.clone(),
         ];
         plans.extend(search.compose(&extent, parts, |[words, counts, others]| Bitmap {

@@ -13,14 +13,15 @@
 //! ```
 //!
 //! Which columns share an element is a small bin-packing problem, and every grouping is tried. This
-//! is no layout by itself: a layout holds [`Columns`], and reads them through a [`ColumnReader`].
+//! is no layout by itself: a layout holds [`ColumnStore`], and reads them through a
+//! [`ColumnReader`].
 
 use std::fmt;
 use std::sync::Arc;
 
 use super::fields;
 use crate::Target;
-use crate::layout::search::{Search, choices};
+use crate::layout::search::{Search, pareto_combinations};
 use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
@@ -34,7 +35,7 @@ const FIELD_CODE_BYTES: usize = 3;
 
 /// The layouts that are tried for a column that has an array to itself.
 #[derive(Clone, Copy)]
-pub(in crate::layout) enum Storage {
+pub(in crate::layout) enum ColumnLayouts {
     /// Only bit fields.
     Fields(Target),
     /// Any layout, which takes far longer to find.
@@ -43,7 +44,7 @@ pub(in crate::layout) enum Storage {
 
 /// One way to store some columns of equal length. Each column is in exactly one group.
 #[derive(Clone)]
-pub(in crate::layout) struct Columns(Vec<ColumnGroup>);
+pub(in crate::layout) struct ColumnStore(Vec<ColumnGroup>);
 
 /// The columns that share one stored sequence. Each item has a field for each member, and the first
 /// member has the lowest bits.
@@ -66,7 +67,7 @@ struct ColumnField {
 
 /// Reads the columns at one index. Each group is read once, when it is first needed.
 pub(in crate::layout) struct ColumnReader<'a> {
-    columns: &'a Columns,
+    columns: &'a ColumnStore,
     index: Expr,
     /// The role of an array that several columns share.
     joined: Role,
@@ -74,7 +75,7 @@ pub(in crate::layout) struct ColumnReader<'a> {
     read: Vec<Option<Expr>>,
 }
 
-impl Storage {
+impl ColumnLayouts {
     pub fn target(self) -> Target {
         match self {
             Self::Fields(target) => target,
@@ -83,7 +84,7 @@ impl Storage {
     }
 }
 
-impl Columns {
+impl ColumnStore {
     /// Stores each column by its own plan.
     pub fn apart(plans: Vec<Plan>) -> Self {
         Self(
@@ -96,14 +97,14 @@ impl Columns {
     }
 
     /// The promising ways to store `columns`, apart and in groups.
-    pub fn choices(columns: &[Values], storage: Storage) -> Vec<Self> {
+    pub fn choices(columns: &[Values], storage: ColumnLayouts) -> Vec<Self> {
         let target = storage.target();
         let plans = |column: &Values| match storage {
-            Storage::Fields(_) => fields::plans(column, target),
-            Storage::Nested(search) => search.plans(column),
+            ColumnLayouts::Fields(_) => fields::plans(column, target),
+            ColumnLayouts::Nested(search) => search.plans(column),
         };
         let parts: Vec<Vec<Plan>> = columns.iter().map(plans).collect();
-        let mut all: Vec<Self> = choices(&parts).into_iter().map(Self::apart).collect();
+        let mut all: Vec<Self> = pareto_combinations(&parts).into_iter().map(Self::apart).collect();
         // An 8-bit target would need registers for a whole element, which costs more than a read.
         for has_bases in [false, true].into_iter().filter(|_| !target.is_bytewise()) {
             all.extend(Self::grouped(columns, &parts, has_bases, target));
@@ -253,7 +254,7 @@ impl ColumnReader<'_> {
     }
 }
 
-impl fmt::Display for Columns {
+impl fmt::Display for ColumnStore {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let describe = |ColumnGroup { plan, members }: &ColumnGroup| match members.len() {
             1 => plan.to_string(),

@@ -34,18 +34,18 @@ const BLOCK_LENGTHS: [usize; 6] = [128, 64, 32, 16, 8, 4];
 type Partial = Vec<Option<i64>>;
 
 /// The values, with `None` for each that does not matter.
-pub(crate) fn partial(values: &[i64], matters: &[bool]) -> Partial {
+pub(crate) fn with_dont_cares(values: &[i64], matters: &[bool]) -> Partial {
     values.iter().zip(matters).map(|(&value, &matters)| matters.then_some(value)).collect()
 }
 
 /// The distinct completions of a table, whose axes have these lengths. All are in row-major order.
 pub(crate) fn completions(values: &[i64], matters: &[bool], lengths: &[usize]) -> Vec<Values> {
-    let partial = partial(values, matters);
-    let mut all: Vec<Vec<i64>> = vec![repeating(&merged(&partial, lengths))];
+    let partial = with_dont_cares(values, matters);
+    let mut all: Vec<Vec<i64>> = vec![fill_by_repeating(&merged(&partial, lengths))];
     if values.len() <= MAX_FILLED_EVERY_WAY {
         let common = majority(partial.iter().flatten().copied());
         let with_common = partial.iter().map(|value| value.unwrap_or(common)).collect();
-        all.extend([repeating(&partial), with_common, interpolated(&partial)]);
+        all.extend([fill_by_repeating(&partial), with_common, interpolated(&partial)]);
     }
     all.sort_unstable();
     all.dedup();
@@ -53,7 +53,7 @@ pub(crate) fn completions(values: &[i64], matters: &[bool], lengths: &[usize]) -
 }
 
 /// Fills each gap with the value before it. A gap at the start takes the value after it.
-pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
+pub(crate) fn fill_by_repeating(partial: &[Option<i64>]) -> Vec<i64> {
     let mut last: i64 = partial.iter().flatten().copied().next().unwrap_or(0);
     let repeat = |value: &Option<i64>| {
         last = value.unwrap_or(last);
@@ -64,7 +64,7 @@ pub(crate) fn repeating(partial: &[Option<i64>]) -> Vec<i64> {
 
 /// Fills each gap by linear interpolation between its neighbours, which keeps a curve smooth.
 fn interpolated(partial: &[Option<i64>]) -> Vec<i64> {
-    let mut filled = repeating(partial);
+    let mut filled = fill_by_repeating(partial);
     let known: Vec<usize> = (0..partial.len()).filter(|&at| partial[at].is_some()).collect();
     for (&from, &to) in known.iter().zip(known.iter().skip(1)) {
         let (start, rise) =
@@ -79,7 +79,7 @@ fn interpolated(partial: &[Option<i64>]) -> Vec<i64> {
 /// Fills gaps so that blocks become equal: at the length that saves most, and then at the shorter
 /// ones that divide it. Some gaps may be left.
 fn merged(partial: &[Option<i64>], lengths: &[usize]) -> Partial {
-    let width = Interval::of(&repeating(partial)).bits() as usize;
+    let width = Interval::of(&fill_by_repeating(partial)).bits() as usize;
     let rows = (1..lengths.len()).map(|axis| lengths[axis..].iter().product::<usize>());
     let block_lengths: Vec<usize> = rows.chain(BLOCK_LENGTHS).collect();
     let sample = &partial[..partial.len().min(MAX_FILLED_EVERY_WAY)];

@@ -27,7 +27,7 @@ use super::blocks::{NumberedBlocks, SharedBlocks};
 use super::fields;
 use super::overlap::{BlockPlacement, MAX_OVERLAPPED_ITEMS};
 use crate::layout::plan::Extent;
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Split, Values, bits_for};
 use crate::program::Interval;
 
@@ -99,7 +99,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         let found = levels.cheapest_chains(&stages, value_width, alignment);
         // Searching the parts is slow, so only the smallest chain gets it.
         if let Some(smallest) = found.last().filter(|_| chains.is_empty()) {
-            let deeper = search.deeper().without(Kind::Blocks);
+            let deeper = search.deeper().without(LayoutKind::Blocks);
             plans.extend(levels.plans(smallest, search, |part| deeper.plans(part)));
         }
         for chain in found {

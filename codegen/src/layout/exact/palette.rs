@@ -16,7 +16,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Values, bits_for};
 use crate::program::{Body, Expr, Role};
 
@@ -39,7 +39,8 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     codes.extend(palette.iter().copied().zip(0..));
     let coded: Vec<i64> = values.iter().map(|value| codes[value]).collect();
 
-    let search = search.without(Kind::Palette).without(Kind::Ramp).without(Kind::Symmetry);
+    let search =
+        search.without(LayoutKind::Palette).without(LayoutKind::Ramp).without(LayoutKind::Symmetry);
     let parts = [search.plans(&Arc::new(coded)), search.deeper().plans(&Arc::new(palette))];
     search.compose(&extent, parts, |[codes, palette]| Palette { codes, palette })
 }

@@ -13,7 +13,7 @@
 use std::fmt;
 
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Values, majority, values_from};
 use crate::program::{Body, Expr, Role};
 
@@ -32,7 +32,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
     }
     let rests = values.iter().zip(0..).map(|(&value, index)| i128::from(value) - slope * index);
     let Some(rests) = values_from(rests) else { return Vec::new() };
-    let parts = [search.without(Kind::Ramp).plans(&rests)];
+    let parts = [search.without(LayoutKind::Ramp).plans(&rests)];
     search.compose(&Extent::of(values), parts, |[rest]| Ramp { rest, slope })
 }
 

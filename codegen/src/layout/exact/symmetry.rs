@@ -33,7 +33,7 @@ const MIN_FOLDED_BY_BITS: usize = 1 << 16;
 
 /// How an index that is not stored maps to its *image*, the stored index that stands for it.
 #[derive(Clone, Copy)]
-pub(in crate::layout) enum Motion {
+pub(in crate::layout) enum FoldKind {
     /// A reflection: an index and its image add up to this.
     Mirror(usize),
     /// A translation: the image is the index modulo this.
@@ -43,7 +43,7 @@ pub(in crate::layout) enum Motion {
 /// A symmetry of a sequence.
 #[derive(Clone)]
 pub(in crate::layout) struct Fold {
-    pub motion: Motion,
+    pub kind: FoldKind,
     /// The indices that are stored.
     pub kept: Range<usize>,
     /// For a negated fold, the sum of a value and its image's value. Without one, they are equal.
@@ -164,19 +164,19 @@ fn longest_overlap(
 impl Fold {
     /// The fold of a sequence that repeats after `period` entries.
     pub fn period(period: usize) -> Self {
-        Self { motion: Motion::Period(period), kept: 0..period, negation: None, clip: None }
+        Self { kind: FoldKind::Period(period), kept: 0..period, negation: None, clip: None }
     }
 
     /// The fold of a sequence of `length` entries whose last `mirrored` are a palindrome.
     pub fn mirror_of_end(length: usize, mirrored: usize) -> Self {
         let sum = 2 * length - 1 - mirrored;
-        Self { motion: Motion::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
+        Self { kind: FoldKind::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
     }
 
     /// The fold of a sequence of `length` entries whose first `mirrored` are a palindrome.
     pub fn mirror_of_start(length: usize, mirrored: usize) -> Self {
         Self {
-            motion: Motion::Mirror(mirrored - 1),
+            kind: FoldKind::Mirror(mirrored - 1),
             kept: mirrored / 2..length,
             negation: None,
             clip: None,
@@ -190,9 +190,9 @@ impl Fold {
 
     /// The kept index that stands for one that is not kept.
     pub fn image(&self, index: usize) -> usize {
-        match self.motion {
-            Motion::Mirror(sum) => sum - index,
-            Motion::Period(period) => index % period,
+        match self.kind {
+            FoldKind::Mirror(sum) => sum - index,
+            FoldKind::Period(period) => index % period,
         }
     }
 
@@ -218,9 +218,9 @@ impl Fold {
     /// The sentence about this fold in the generated code's comment.
     fn explanation(&self, name: &str) -> String {
         let Range { start, end } = self.kept;
-        let motion = match self.motion {
-            Motion::Mirror(_) => "mirror them",
-            Motion::Period(_) => "repeat them",
+        let motion = match self.kind {
+            FoldKind::Mirror(_) => "mirror them",
+            FoldKind::Period(_) => "repeat them",
         };
         let negated = if self.negation.is_some() { " upside down" } else { "" };
         let clipped = self.clip.map_or(String::new(), |top| format!(", clipped at {top}"));
@@ -234,9 +234,9 @@ impl Fold {
     /// part, and the kept index that stands for it.
     fn write(&self, body: &mut Body<'_>, index: &Expr) -> (Condition, Expr) {
         let Range { start, end } = self.kept;
-        let is_half: bool = match self.motion {
-            Motion::Mirror(sum) => start == 0 && sum + 1 == 2 * end,
-            Motion::Period(_) => index.interval.most < 2 * end as i128,
+        let is_half: bool = match self.kind {
+            FoldKind::Mirror(sum) => start == 0 && sum + 1 == 2 * end,
+            FoldKind::Period(_) => index.interval.most < 2 * end as i128,
         };
         if is_half && end.is_power_of_two() && end >= MIN_FOLDED_BY_BITS {
             return self.write_by_bits(body, index, end.ilog2());
@@ -247,12 +247,12 @@ impl Fold {
         let mut unless_kept = |image: Expr| {
             body.select("folded", is_folded.clone(), image.within(kept), index.within(kept))
         };
-        let folded = match self.motion {
-            Motion::Mirror(sum) => unless_kept(Expr::from(sum) - &index),
-            Motion::Period(period) if is_half && !period.is_power_of_two() => {
+        let folded = match self.kind {
+            FoldKind::Mirror(sum) => unless_kept(Expr::from(sum) - &index),
+            FoldKind::Period(period) if is_half && !period.is_power_of_two() => {
                 unless_kept(&index - period)
             }
-            Motion::Period(period) => body.divide(["turns", "folded"], &index, period)[1].clone(),
+            FoldKind::Period(period) => body.divide(["turns", "folded"], &index, period)[1].clone(),
         };
         (is_folded, folded)
     }
@@ -263,7 +263,7 @@ impl Fold {
     fn write_by_bits(&self, body: &mut Body<'_>, index: &Expr, bits: u32) -> (Condition, Expr) {
         let mut index: Expr = body.bind("index", index.unmasked(bits + 1).clone());
         let is_folded: Condition = (&index & (1_i128 << bits)).differs_from(0);
-        if let Motion::Mirror(_) = self.motion {
+        if let FoldKind::Mirror(_) = self.kind {
             let inverted: Expr = &index ^ IntType::unsigned(index.ty.bits).interval().most;
             index = body.select("folded", is_folded.clone(), inverted, &index);
         }
@@ -288,7 +288,7 @@ impl fmt::Display for Folded {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.fold.negation.is_some() { "negated-" } else { "" };
         let motion =
-            if matches!(self.fold.motion, Motion::Mirror(_)) { "mirror" } else { "period" };
+            if matches!(self.fold.kind, FoldKind::Mirror(_)) { "mirror" } else { "period" };
         write!(formatter, "{sign}{motion}({})", self.kept)
     }
 }

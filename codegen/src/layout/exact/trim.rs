@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use super::bands::ConstantEnds;
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Values, saves_enough};
 use crate::program::{Body, Expr, Role};
 
@@ -45,8 +45,8 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         return Vec::new();
     }
     let stored = search
-        .without(Kind::Trim)
-        .without(Kind::Ramp)
+        .without(LayoutKind::Trim)
+        .without(LayoutKind::Ramp)
         .plans(&Arc::new(values[kept.clone()].to_vec()));
     let extent = Extent::of(values);
     let wrap = |clamps: bool| {

@@ -21,7 +21,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::layout::plan::Layout;
-use crate::layout::search::{Kind, Search};
+use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Split, Values};
 use crate::program::{Body, Expr, Role};
 
@@ -52,7 +52,7 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 
 /// Plans for one split into rows and columns. There are none unless it separates the values.
 pub(in crate::layout) fn split_plans(values: &Values, split: Split, search: Search) -> Vec<Plan> {
-    let (length, search) = (split.row_length(), search.without(Kind::Symmetry));
+    let (length, search) = (split.row_length(), search.without(LayoutKind::Symmetry));
     let mut plans: Vec<Plan> = Vec::new();
     for combiner in [Combiner::Xor, Combiner::Sum] {
         let Some(by_row) = combiner.row_terms(values, length) else { continue };

@@ -22,8 +22,8 @@ use crate::Target;
 use crate::layout::exact::fields;
 use crate::layout::narrowing::Narrowing;
 use crate::layout::plan::Layout;
-use crate::layout::search::{Search, choices};
-use crate::layout::sorted::Sorted;
+use crate::layout::search::{Search, pareto_combinations};
+use crate::layout::sorted::SortedArray;
 use crate::layout::{Plan, Values, values_from};
 use crate::program::{Body, Expr, IntType, Interval, Role};
 
@@ -34,7 +34,7 @@ const MAX_SEARCHED: usize = 1 << 16;
 struct BinarySearch {
     window: KeyWindow,
     /// The first key of each run, less the window's origin.
-    starts: Sorted,
+    starts: SortedArray,
     /// How far each run reaches past its start. Without these, the gaps are runs too.
     reaches: Option<Plan>,
     values: Plan,
@@ -92,13 +92,13 @@ fn with_parts(
         let window = KeyWindow { keys, origin, absent: map.absent };
         let starts: Values = Arc::new(starts);
         let parts: Vec<Vec<Plan>> = [Arc::new(values)].iter().chain(&reaches).map(&store).collect();
-        let mut ways: Vec<Sorted> = Sorted::both_ways(&starts, target);
-        let narrowed: Vec<Sorted> = narrowings(&starts, window.offsets())
+        let mut ways: Vec<SortedArray> = SortedArray::variants(&starts, target);
+        let narrowed: Vec<SortedArray> = narrowings(&starts, window.offsets())
             .iter()
             .flat_map(|narrowing| ways.iter().map(|way| way.after(narrowing)))
             .collect();
         ways.extend(narrowed);
-        for chosen in choices(&parts) {
+        for chosen in pareto_combinations(&parts) {
             for starts in ways.iter().cloned() {
                 let (values, reaches) = (chosen[0].clone(), chosen.get(1).cloned());
                 plans.extend(Plan::new(
@@ -136,7 +136,7 @@ impl Layout for BinarySearch {
         body.explain(|| format!("A search finds the key's run, among {}.", self.starts.len()));
         let key = self.window.offset(body, &at[0]);
         let starts = role.part("starts", "start", "the first key of each run");
-        let run = self.starts.place_of(body, starts, &key);
+        let run = self.starts.predecessor(body, starts, &key);
         if let Some(reaches) = &self.reaches {
             let start = self.starts.item(body, starts, &run);
             let beyond =

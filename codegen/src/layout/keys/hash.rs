@@ -32,10 +32,10 @@ use super::placing::{KeyPlacement, place};
 use super::{KeyWindow, SparseMap};
 use crate::MAX_ENTRIES;
 use crate::Target;
-use crate::layout::exact::columns::{Columns, Storage};
+use crate::layout::exact::columns::{ColumnLayouts, ColumnStore};
 use crate::layout::exact::fields;
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::{Kind, Search, frontier};
+use crate::layout::search::{LayoutKind, Search, pareto_front};
 use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role};
 
@@ -54,7 +54,7 @@ struct PerfectHash {
     /// The number of slots.
     slots: usize,
     /// The tags, and then the values, unless the slot itself is the result.
-    columns: Columns,
+    columns: ColumnStore,
 }
 
 /// A map's keys, placed in slots. Placing is slow and does not depend on the values, so all hashed
@@ -121,13 +121,13 @@ impl HashSlots {
     ) -> Vec<Plan> {
         let KeyPlacement { function, displacements, keys } = &self.placement;
         // The slots are in no order, so only a palette could gain on plain fields.
-        let shallow = search.deeper().deeper().without(Kind::Trim).without(Kind::Ramp);
+        let shallow = search.deeper().deeper().without(LayoutKind::Trim).without(LayoutKind::Ramp);
         let columns: Vec<Values> = [self.tags.clone()].into_iter().chain(values).collect();
         let window = KeyWindow { keys: self.keys, origin: self.keys.least, absent };
         let mut plans: Vec<Plan> = Vec::new();
-        for columns in Columns::choices(&columns, Storage::Nested(shallow)) {
+        for columns in ColumnStore::choices(&columns, ColumnLayouts::Nested(shallow)) {
             for displacements in fields::unbiased_plans(displacements, search.target) {
-                let columns: Columns = columns.clone();
+                let columns: ColumnStore = columns.clone();
                 let hashed = PerfectHash {
                     window,
                     function: *function,
@@ -138,7 +138,7 @@ impl HashSlots {
                 plans.extend(Plan::new(hashed, extent, search.target));
             }
         }
-        frontier(plans, |plan| plan.cost)
+        pareto_front(plans, |plan| plan.cost)
     }
 }
 

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::forecast::{Effort, promising_formats};
 use super::least_squares::{Bases, IntegerFit, LosslessFormat};
 use super::{HornerFormat, HornerIntervals, Pieces, UniformPartition};
-use crate::layout::exact::columns::Columns;
+use crate::layout::exact::columns::ColumnStore;
 use crate::layout::exact::{fields, ragged};
 use crate::layout::plan::Extent;
-use crate::layout::search::{Kind, Search, choices, frontier};
+use crate::layout::search::{LayoutKind, Search, pareto_combinations, pareto_front};
 use crate::layout::{Plan, Values, packed_bytes, values_from};
 use crate::program::Interval;
 
@@ -66,7 +66,7 @@ fn format_plans(values: &Values, format: LosslessFormat, search: Search) -> Opti
     };
     let residuals = values_from(values.iter().zip(fits.iter().flat_map(on_piece)).map(residual))?;
 
-    let (deeper, extent) = (search.deeper().without(Kind::Bitmap), Extent::of(values));
+    let (deeper, extent) = (search.deeper().without(LayoutKind::Bitmap), Extent::of(values));
     let term_plans =
         |degree: usize| Some(deeper.plans(&values_from(fits.iter().map(|fit| fit.term(degree)))?));
     let mut parts: Vec<Vec<Plan>> = (0..=format.degree).map(term_plans).collect::<Option<_>>()?;
@@ -82,9 +82,12 @@ fn format_plans(values: &Values, format: LosslessFormat, search: Search) -> Opti
         (Arc::new(UniformPartition::of_bits(format.shift)), HornerFormat { x_bits, ..horner });
     let intervals = HornerIntervals::of_values(&format, curve);
     let build = |mut terms: Vec<Plan>| {
-        let (residuals, columns) = (terms.pop(), Columns::apart(terms));
+        let (residuals, columns) = (terms.pop(), ColumnStore::apart(terms));
         let pieces = Pieces { partition: partition.clone(), format, intervals, columns, residuals };
         Plan::new(pieces, &extent, search.target)
     };
-    Some(frontier(choices(&parts).into_iter().filter_map(build).collect(), |plan| plan.cost))
+    Some(pareto_front(
+        pareto_combinations(&parts).into_iter().filter_map(build).collect(),
+        |plan| plan.cost,
+    ))
 }

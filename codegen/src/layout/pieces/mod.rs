@@ -34,7 +34,7 @@ pub(super) use lossless::plans;
 pub(super) use partition::{Partition, UniformPartition, piece_and_x};
 
 use super::Plan;
-use super::exact::columns::Columns;
+use super::exact::columns::ColumnStore;
 use super::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role};
 
@@ -57,7 +57,7 @@ pub(super) struct Pieces {
     pub intervals: HornerIntervals,
     /// A row for each piece, with its terms from the constant up. If pieces differ in length and
     /// the partition does not see to that, a last column has the shift that stretches each one's x.
-    pub columns: Columns,
+    pub columns: ColumnStore,
     /// What each entry adds to its piece's polynomial, if the layout is lossless.
     pub residuals: Option<Plan>,
 }

@@ -23,7 +23,7 @@ use decoder::Decoder;
 use super::exact::fields;
 use super::{Plan, Values, table_plans};
 use crate::Target;
-use crate::program::{Function, IntType, Keeping, Program, Purpose, Role, Text, Texts};
+use crate::program::{Function, IntType, Program, Role, Text, TextPurpose, TextStorage, Texts};
 
 /// One way to store a list of texts.
 #[derive(Clone)]
@@ -67,7 +67,7 @@ impl TextStore {
     /// Adds the list and its helpers to a program. Returns the number of the helper that takes a
     /// text's place, and gives its start in the pool or expands it. Helpers take and return a
     /// `u32`.
-    pub fn add_to(&self, program: &mut Program, purpose: Purpose, are_bytes: bool) -> usize {
+    pub fn add_to(&self, program: &mut Program, purpose: TextPurpose, are_bytes: bool) -> usize {
         let number = IntType::unsigned(u32::BITS);
         let role =
             Role::new("offsets", "offset", "where each text starts, and where the last one ends");
@@ -76,18 +76,24 @@ impl TextStore {
         });
         let finder: usize =
             program.add(format!("find_{}", purpose.word()), finder.returning(number));
-        let (helper, keeping): (usize, Keeping) = match &self.decoder {
-            None => (finder, Keeping::Pooled),
+        let (helper, keeping): (usize, TextStorage) = match &self.decoder {
+            None => (finder, TextStorage::Pooled),
             Some(decoder) => {
                 let function: Function = program
                     .function(&[("place", number.interval())], |body, at| {
                         decoder.write(body, finder, &at[0])
                     });
-                let keeping = Keeping::Encoded { capacity: decoder.capacity };
+                let keeping = TextStorage::Encoded { capacity: decoder.capacity };
                 (program.add("expand_text", function.returning(number)), keeping)
             }
         };
-        program.texts.push(Texts { purpose, all: self.all.clone(), are_bytes, helper, keeping });
+        program.texts.push(Texts {
+            purpose,
+            all: self.all.clone(),
+            are_bytes,
+            helper,
+            storage: keeping,
+        });
         helper
     }
 }

@@ -148,7 +148,7 @@ fn final_millionths(state: State) -> Option<u32> {
 /// Fails if either of the state's energies exceeds `bound`.
 pub(super) fn check_bound(state: State, bound: u32) -> Result<(), Error> {
     let energy = state.defender_energy.max(state.attacker_energy);
-    Error::unless_within("an energy", energy.into(), 0, bound.into())
+    Error::check_range("an energy", energy.into(), 0, bound.into())
 }
 
 /// The value in millionths. It fails if the bracket's ends round differently.

@@ -65,7 +65,7 @@ impl ProvedTable {
     /// # Errors
     /// At once if the bound is not from 1 to [`MAX_BOUND`]; later if a state cannot be proved.
     pub fn new(bound: u32, progress: impl FnMut(u32)) -> Result<Self, Error> {
-        Error::unless_within("the bound", bound.into(), 1, MAX_BOUND.into())?;
+        Error::check_range("the bound", bound.into(), 1, MAX_BOUND.into())?;
         Self::solved_by(Solver::new(), bound, progress)
     }
 
@@ -297,6 +297,6 @@ impl BandIndex {
 
 /// 10 to the power of `decimals`, which must be from 1 to `MAX_DECIMALS`.
 fn scale(decimals: u32) -> Result<u32, Error> {
-    Error::unless_within("the number of decimals", decimals.into(), 1, MAX_DECIMALS.into())?;
+    Error::check_range("the number of decimals", decimals.into(), 1, MAX_DECIMALS.into())?;
     Ok(10_u32.pow(decimals))
 }

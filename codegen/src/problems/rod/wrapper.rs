@@ -7,11 +7,11 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::MAX_DIGITS;
-use crate::lookup::{RustWrapper, Wrapper};
+use crate::lookup::{HandWrittenGetter, HandWrittenRust};
 use crate::program::IntType;
 
 /// What the printers need to write the public function.
-pub(super) const WRAPPER: Wrapper = Wrapper {
+pub(super) const WRAPPER: HandWrittenGetter = HandWrittenGetter {
     documentation,
     unit_of_work: "each pair of digits",
     rust: in_rust,
@@ -38,7 +38,7 @@ const _: () = assert!(MAX_DIGITS.is_power_of_two());
 /// checks all eight at once. Multiplying by 10 and adding the next byte then leaves a pair's number
 /// in every other byte. `spread` gives each kind of rod its own half of a word, so one addition
 /// sums both.
-fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> RustWrapper {
+fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> HandWrittenRust {
     let digit_bits = Literal::u32_unsuffixed(MAX_DIGITS.ilog2());
     let rods: TokenStream = match ty.bits {
         8 => quote!(#find_pair(tens, units) as u32),
@@ -117,7 +117,7 @@ fn in_rust(module: &Ident, find_pair: &Ident, ty: IntType) -> RustWrapper {
             #rods
         }
     };
-    RustWrapper { function, private_items }
+    HandWrittenRust { function, private_items }
 }
 
 /// The public function in C. `cast` names the macro that converts a value to a type.

@@ -36,7 +36,7 @@ pub(super) fn add_to(
     request: &CurveRequest,
     axes: &Axes,
 ) -> Result<(), Error> {
-    Error::unless_within(
+    Error::check_range(
         "the number of exact points",
         request.exact_at.len() as u128,
         0,
@@ -52,7 +52,7 @@ pub(super) fn add_to(
         ranks.extend(
             default_ranks(promise, axes).into_iter().filter(|&rank| is_whole(promise, rank, zero)),
         );
-        promise.zero = field.is_computed.then_some(zero);
+        promise.zero_threshold = field.is_computed.then_some(zero);
         if field.is_computed && lowest.abs().min(highest.abs()) <= zero {
             promise.limits = promise.limits.union(Interval::only(0));
         }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::parse;
 use crate::program::{Coding, Interval, Record, Scalar, real};
 use crate::table::axes::length;
-use crate::table::{Allowed, Axes, Field, Table};
+use crate::table::{AllowedResults, Axes, Field, Table};
 use crate::verify::RealFunction;
-use crate::verify::approximation::real::OfOneVariable;
+use crate::verify::approximation::real::UnivariateFormula;
 use crate::{Domain, Error};
 
 /// A function, and the arguments at which it is wanted.
@@ -20,12 +20,12 @@ pub struct Formula {
     /// The function, which must have a finite value at each argument.
     pub function: Arc<dyn RealFunction>,
     /// The domain, which includes both its ends.
-    pub arguments: Arguments,
+    pub arguments: FormulaDomain,
 }
 
 /// The domain of a function.
 #[derive(Clone, Debug)]
-pub enum Arguments {
+pub enum FormulaDomain {
     /// At most 2^32 whole numbers.
     Whole(RangeInclusive<i128>),
     /// Every float between two finite ones.
@@ -36,14 +36,14 @@ impl Formula {
     /// The first argument and the last.
     pub fn ends(&self) -> [f64; 2] {
         match &self.arguments {
-            Arguments::Whole(range) => [*range.start(), *range.end()].map(real),
-            Arguments::Floats(range) => [*range.start(), *range.end()].map(f64::from),
+            FormulaDomain::Whole(range) => [*range.start(), *range.end()].map(real),
+            FormulaDomain::Floats(range) => [*range.start(), *range.end()].map(f64::from),
         }
     }
 
     /// Whether its arguments are whole, and there are at most `count` of them.
     pub fn has_at_most(&self, count: usize) -> bool {
-        matches!(&self.arguments, Arguments::Whole(range) if length(range) <= count as u128)
+        matches!(&self.arguments, FormulaDomain::Whole(range) if length(range) <= count as u128)
     }
 
     /// Arguments with their values: all of them if they are whole and few enough, or else `most` at
@@ -54,8 +54,11 @@ impl Formula {
     ) -> impl ExactSizeIterator<Item = (i128, f64)> + Clone + Send {
         let [first, last] = self.ends();
         let count: usize = if self.has_at_most(most) { (last - first) as usize + 1 } else { most };
-        let coding =
-            if let Arguments::Floats(_) = self.arguments { Coding::Float } else { Coding::Whole };
+        let coding = if let FormulaDomain::Floats(_) = self.arguments {
+            Coding::Float
+        } else {
+            Coding::Whole
+        };
         let ranks = Interval::new(coding.nearest_rank(first), coding.nearest_rank(last));
         (0..count).map(move |step| {
             let rank: i128 = coding.rank_along(ranks, step as f64 / (count - 1).max(1) as f64);
@@ -86,26 +89,26 @@ impl Table {
         let expression = parse::formula(formula, &["x"])
             .map_err(|error| Error::Formula { column: error.place + 1, reason: error.reason })?;
         let (arguments, is_whole) = match (domain.floats(), &domain.ranges()[..]) {
-            (Some(floats), _) => (Arguments::Floats(floats), false),
-            (None, [range]) => (Arguments::Whole(range.clone()), true),
+            (Some(floats), _) => (FormulaDomain::Floats(floats), false),
+            (None, [range]) => (FormulaDomain::Whole(range.clone()), true),
             _ => return Err(Error::Unsupported("a formula has one variable, and so one range")),
         };
-        let function = Arc::new(OfOneVariable { expression, is_whole });
+        let function = Arc::new(UnivariateFormula { expression, is_whole });
         Self::of_formula(name, &Formula { function, arguments })
     }
 
     /// The table of one field that stands for a formula. Its list of values is only a placeholder.
     pub(in crate::table) fn of_formula(name: &str, formula: &Formula) -> Result<Self, Error> {
         let axes: Axes = match &formula.arguments {
-            Arguments::Whole(range) => Axes::wide(range)?,
-            Arguments::Floats(range) => Axes::floats(range)?,
+            FormulaDomain::Whole(range) => Axes::wide(range)?,
+            FormulaDomain::Floats(range) => Axes::floats(range)?,
         };
         let field = Field {
             scalar: Scalar::Float(64),
-            is_narrowest: false,
+            is_type_inferred: false,
             is_computed: true,
             values: Arc::new(vec![0]),
-            allowed: Allowed::Formula(formula.clone()),
+            allowed: AllowedResults::Formula(formula.clone()),
             default: None,
         };
         let (record, extras) = (Record::default(), Vec::new());

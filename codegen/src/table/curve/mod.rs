@@ -32,8 +32,8 @@ use std::sync::Arc;
 pub use tolerance::Tolerance;
 use true_values::fits_64_bits;
 
-use super::builder::{Builder, Column, Numbers, Points};
-use super::field::{Allowed, Field, Mask, narrowest};
+use super::builder::{Builder, Column, ColumnNumbers, Points};
+use super::field::{AllowedResults, Field, Mask, narrowest};
 use super::{Axes, Demand, Table};
 use crate::Error;
 use crate::layout::approximate::{Curve, unfitted_error};
@@ -50,7 +50,7 @@ struct CurveRequest {
 }
 
 /// What a field holds once it allows an error.
-pub(crate) struct Approximated {
+pub(crate) struct CurveField {
     pub curve: Curve,
     /// The request is kept so that [`Table::exact_at`] can work the curve out again.
     request: CurveRequest,
@@ -130,7 +130,7 @@ impl Table {
         self.validate(Demand::ExactPoints)?;
         let arguments: Vec<f64> = arguments.into_iter().map(Into::into).collect();
         for field in &mut self.fields {
-            let Allowed::Within(earlier) = &field.allowed else { continue };
+            let AllowedResults::Within(earlier) = &field.allowed else { continue };
             let exact_at: Vec<f64> = [&earlier.request.exact_at[..], &arguments].concat();
             *field = field.within(CurveRequest { exact_at, ..earlier.request }, &self.axes)?;
         }
@@ -140,12 +140,12 @@ impl Table {
     /// Rewords a failed proof of a function's layout. Such a layout may be fitted to samples, so
     /// its failure is no bug, but shows where the function is hard to follow. Any other error is
     /// returned as it is.
-    pub(crate) fn explained(&self, fault: Error) -> Error {
+    pub(crate) fn explain_failed_proof(&self, fault: Error) -> Error {
         match (&fault, self.fields[0].curve()) {
             (Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. }, Some(curve))
                 if !arguments.is_empty() && curve.promise.function().is_some() =>
             {
-                unfitted_error(curve, Some(self.axes.takes.rank(arguments[0])))
+                unfitted_error(curve, Some(self.axes.argument_coding.rank(arguments[0])))
             }
             _ => fault,
         }
@@ -160,7 +160,8 @@ impl Table {
         if self.fields.iter().filter_map(Field::curve).any(|one| one.promise.function().is_some()) {
             self.validate(Demand::Function)?;
         }
-        let has_floats: bool = [request.results, self.axes.takes].contains(&Coding::Float);
+        let has_floats: bool =
+            [request.results, self.axes.argument_coding].contains(&Coding::Float);
         self.validate(if has_floats { Demand::Function } else { Demand::Tolerance })?;
         for (field, _) in self.fields.iter_mut().zip(are_curves).filter(|&(_, &is_curve)| is_curve)
         {
@@ -172,7 +173,7 @@ impl Table {
 
 impl Builder {
     /// The table with the error that is asked for, if any is.
-    pub(super) fn with_error(&self, table: Table) -> Result<Table, Error> {
+    pub(super) fn with_tolerance(&self, table: Table) -> Result<Table, Error> {
         let Some(tolerance) = self.tolerance else { return Ok(table) };
         let results: Coding = if self.has_float_curve { Coding::Float } else { Coding::Whole };
         let is_curve = |column: &Column| column.has_integers() || self.has_float_curve;
@@ -183,7 +184,8 @@ impl Builder {
         // Fractions take their integer type only now that they are curves.
         let is_formula: bool = matches!(self.points, Points::Formula(_));
         for (field, column) in table.fields.iter_mut().zip(&self.columns) {
-            let has_fractions: bool = is_formula || matches!(column.numbers, Numbers::Real(_));
+            let has_fractions: bool =
+                is_formula || matches!(column.numbers, ColumnNumbers::Real(_));
             if let Some(scalar) = column.scalar.filter(|own| has_fractions && own.is_integer()) {
                 field.retype(scalar)?;
             }
@@ -201,7 +203,7 @@ impl CurveRequest {
 impl Field {
     /// The field's curve, if it allows an error.
     pub fn curve(&self) -> Option<&Curve> {
-        if let Allowed::Within(own) = &self.allowed { Some(&own.curve) } else { None }
+        if let AllowedResults::Within(own) = &self.allowed { Some(&own.curve) } else { None }
     }
 
     /// The field with its results free to differ from its values. A field of floats also takes the
@@ -211,12 +213,12 @@ impl Field {
         let curve: Curve = promise::curve(self.true_values(results, axes)?, self, &request, axes)?;
         let ends = [curve.promise.limits.least, curve.promise.limits.most];
         // A curve that is not listed has only its two limits as values.
-        let values = match &curve.listed {
+        let values = match &curve.listed_bounds {
             Some(listed) => listed.preferred.clone(),
             None => Arc::new(ends.map(|rank| results.number_ranked(rank) as i64).to_vec()),
         };
         let (limits, is_new) = (curve.promise.limits, self.curve().is_none());
-        let allowed = Allowed::Within(Arc::new(Approximated { curve, request, matters }));
+        let allowed = AllowedResults::Within(Arc::new(CurveField { curve, request, matters }));
         let mut field = Self { values, allowed, ..*self };
         if self.is_float() && is_new {
             let default: Option<f64> = self.default.map(|bits| self.scalar.real(bits));
@@ -226,7 +228,7 @@ impl Field {
             field.default =
                 default.map(|default| results.number_ranked(results.nearest_rank(default)));
             let all = field.default.map(Interval::only).into_iter().fold(limits, Interval::union);
-            (field.scalar, field.is_narrowest) = match results {
+            (field.scalar, field.is_type_inferred) = match results {
                 Coding::Whole => (narrowest(all)?, true),
                 Coding::Float => (Scalar::Float(32), false),
             };

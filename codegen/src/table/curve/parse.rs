@@ -21,7 +21,7 @@ use winnow::error::ParserError;
 use winnow::stream::Stateful;
 use winnow::token::{one_of, take_while};
 
-use crate::verify::approximation::real::{Bitwise, Builtin, Expression, Operator};
+use crate::verify::approximation::real::{Bitwise, Builtin, Expression, FormulaOperator};
 
 const CONSTANTS: [(&str, f64); 3] = [("pi", PI), ("tau", TAU), ("e", E)];
 
@@ -208,8 +208,9 @@ fn expect(input: &mut FormulaInput<'_>, mark: char) -> Result<(), ParseFailure> 
 fn right_associative<'a>(
     input: &mut FormulaInput<'a>,
 ) -> Result<Postfix<FormulaInput<'a>, Expression, ParseFailure>, ParseFailure> {
-    let power =
-        Postfix(POWER, |input, base| Ok(Operator::Power.of(base, subexpression(input, POWER)?)));
+    let power = Postfix(POWER, |input, base| {
+        Ok(FormulaOperator::Power.of(base, subexpression(input, POWER)?))
+    });
     let choice = Postfix(CHOICE, |input, condition| {
         let then: Expression = subexpression(input, CHOICE)?;
         expect(input, ':')?;
@@ -234,8 +235,8 @@ const CARET_AMONG_BITS: &str =
 fn left_associative<'a>(
     input: &mut FormulaInput<'a>,
 ) -> Result<Infix<FormulaInput<'a>, Expression, ParseFailure>, ParseFailure> {
+    use FormulaOperator::*;
     use Infix::Left;
-    use Operator::*;
 
     let xor = terminated("xor", not(one_of(continues_name)));
     let single = one_of(['+', '-', '*', '/', '%', '&', '|']).take();
@@ -318,14 +319,15 @@ fn operand(input: &mut FormulaInput<'_>) -> Result<Expression, ParseFailure> {
         let inner: Expression = subexpression(input, CHOICE)?;
         expect(input, ')').map(|()| inner)
     } else if accept(input, '-') {
-        Ok(Operator::Multiply.of(Expression::Number(-1.0), subexpression(input, POWER)?))
+        Ok(FormulaOperator::Multiply.of(Expression::Number(-1.0), subexpression(input, POWER)?))
     } else if accept(input, '+') {
         subexpression(input, POWER)
     } else if accept(input, '!') {
-        Ok(Operator::Equal.of(subexpression(input, POWER)?, Expression::Number(0.0)))
+        Ok(FormulaOperator::Equal.of(subexpression(input, POWER)?, Expression::Number(0.0)))
     } else if accept(input, '~') {
         input.state.has_bits = true;
-        Ok(Operator::Bits(Bitwise::Xor).of(subexpression(input, POWER)?, Expression::Number(-1.0)))
+        Ok(FormulaOperator::Bits(Bitwise::Xor)
+            .of(subexpression(input, POWER)?, Expression::Number(-1.0)))
     } else if start.starts_with(starts_name) {
         named(input)
     } else {

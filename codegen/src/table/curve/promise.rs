@@ -20,7 +20,7 @@ use crate::layout::approximate::{
 };
 use crate::program::{Coding, Interval};
 use crate::table::{Axes, Field};
-use crate::verify::{Allowance, Approximation, Truth};
+use crate::verify::{Allowance, Approximation, Reference};
 use crate::{Error, MAX_ENTRIES};
 
 /// A function's span is first estimated at the ends of so many equal parts of its domain.
@@ -28,7 +28,7 @@ const SPAN_SAMPLES: i128 = 1 << 10;
 
 /// The curve that a request makes of a field with these true values.
 pub(super) fn curve(
-    truth: Truth,
+    truth: Reference,
     field: &Field,
     request: &CurveRequest,
     axes: &Axes,
@@ -38,14 +38,14 @@ pub(super) fn curve(
         _ => Interval::below(axes.count() as usize),
     };
     let mut promise = Approximation {
-        truth,
-        arguments: axes.takes,
+        reference: truth,
+        arguments: axes.argument_coding,
         domain,
         results: request.results,
         limits: Interval::ANY,
         allowance: Allowance { units: 0.0, share: 0.0 },
         exact_at: Vec::new(),
-        zero: None,
+        zero_threshold: None,
         trend: None,
         period: None,
     };
@@ -54,7 +54,7 @@ pub(super) fn curve(
         Err(Error::Unsupported(_))
             if promise.is_whole() && domain.count() <= MAX_ENTRIES as u128 =>
         {
-            promise.truth = true_values::tabulated(&promise, axes)?;
+            promise.reference = true_values::tabulated(&promise, axes)?;
             settle_allowance_and_limits(&mut promise, field, request)?
         }
         outcome => outcome?,
@@ -96,7 +96,12 @@ fn as_exact_as_order_allows(
             (kept, curve) = (stricter, ordered);
         }
     }
-    Ok(bounded(&Approximation { zero: exact.zero, limits: exact.limits, ..kept }).unwrap_or(curve))
+    Ok(bounded(&Approximation {
+        zero_threshold: exact.zero_threshold,
+        limits: exact.limits,
+        ..kept
+    })
+    .unwrap_or(curve))
 }
 
 /// Sets the promise's allowance and limits, and returns the adaptive sample.
@@ -109,10 +114,10 @@ fn settle_allowance_and_limits(
     request: &CurveRequest,
 ) -> Result<AdaptiveSample, Error> {
     let tolerance = request.tolerance;
-    if let Truth::Listed(given) = &promise.truth {
+    if let Reference::Listed(given) = &promise.reference {
         promise.allowance = tolerance.allowance(given.span())?;
         let mattering = (0..given.wholes.len()).filter(|&at| field.matters_at(at));
-        tolerance.check_not_swamped(promise.allowance, mattering.map(|at| given.rough(at)))?;
+        tolerance.check_not_swamped(promise.allowance, mattering.map(|at| given.as_f64(at)))?;
         let Interval { least, most } = Interval::of(&given.wholes);
         promise.limits = Interval::new(least + given.origin, most + given.origin);
         return AdaptiveSample::of(promise);
@@ -188,7 +193,7 @@ fn with_bounds(
     };
     if let (Ok(unordered), true) = (&bounds, request.tolerance.is_monotone) {
         let dimensions = axes.parameters.len() as u128;
-        Error::unless_within("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
+        Error::check_range("the number of dimensions of a monotone curve", dimensions, 1, 1)?;
         let rank =
             |place: usize| if is_listed { least + place as i128 } else { sample.ranks[place] };
         let ordered: ListedBounds = unordered.with_either_trend().map_err(|places| {
@@ -201,7 +206,11 @@ fn with_bounds(
         })?;
         (promise.trend, bounds) = (ordered.trend, Ok(ordered));
     }
-    let curve = |listed: Option<ListedBounds>| Curve { promise, sample: Arc::new(sample), listed };
+    let curve = |listed: Option<ListedBounds>| Curve {
+        promise,
+        sample: Arc::new(sample),
+        listed_bounds: listed,
+    };
     match bounds {
         Ok(bounds) => Ok(curve(is_listed.then_some(bounds))),
         Err(place) if is_listed => Err(Error::TooPrecise { arguments: axes.arguments(place) }),

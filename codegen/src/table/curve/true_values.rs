@@ -1,32 +1,34 @@
 //! The true values of a curve, in the form that the verifier measures errors from.
 //!
-//! A [`Truth`] is a function or a list. A list keeps each value as a whole number and a fraction,
-//! so that neither a double nor a 64-bit integer is rounded: 7.75 is 8 and −0.25.
+//! A [`Reference`] is a function or a list. A list keeps each value as a whole number and a
+//! fraction, so that neither a double nor a 64-bit integer is rounded: 7.75 is 8 and −0.25.
 
 use std::sync::Arc;
 
 use crate::Error;
 use crate::program::{Coding, Interval, real, truncated};
 use crate::table::Axes;
-use crate::table::field::{Allowed, Field, narrowest};
-use crate::verify::approximation::real::{EXACT_UP_TO, Lines};
-use crate::verify::{Approximation, Given, Truth};
+use crate::table::field::{AllowedResults, Field, narrowest};
+use crate::verify::approximation::real::{EXACT_UP_TO, PiecewiseLinear};
+use crate::verify::{Approximation, ListedValues, Reference};
 
 impl Field {
     /// The field's true values. If its arguments or results are floats, a list stands for the
     /// straight lines through it.
-    pub(super) fn true_values(&self, results: Coding, axes: &Axes) -> Result<Truth, Error> {
+    pub(super) fn true_values(&self, results: Coding, axes: &Axes) -> Result<Reference, Error> {
         let value = |&stored: &i64| self.scalar.real(self.result(stored));
         match &self.allowed {
-            Allowed::Within(own) => Ok(own.curve.promise.truth.clone()),
-            Allowed::Formula(formula) => Ok(Truth::Function(formula.function.clone())),
-            _ if [results, axes.takes].contains(&Coding::Float) => {
+            AllowedResults::Within(own) => Ok(own.curve.promise.reference.clone()),
+            AllowedResults::Formula(formula) => Ok(Reference::Function(formula.function.clone())),
+            _ if [results, axes.argument_coding].contains(&Coding::Float) => {
                 let point = |(rank, value): (i128, f64)| match value.is_finite() {
-                    true => Ok([axes.takes.value_ranked(rank), value]),
-                    false => Err(Error::Undefined { at: axes.takes.show(rank), fault: None }),
+                    true => Ok([axes.argument_coding.value_ranked(rank), value]),
+                    false => {
+                        Err(Error::Undefined { at: axes.argument_coding.show(rank), fault: None })
+                    }
                 };
                 let points = (axes.parameters[0].domain.least..).zip(self.values.iter().map(value));
-                Ok(Truth::Function(Arc::new(Lines {
+                Ok(Reference::Function(Arc::new(PiecewiseLinear {
                     points: points.map(point).collect::<Result<_, _>>()?,
                 })))
             }
@@ -39,7 +41,7 @@ impl Field {
 }
 
 /// Lists a function's value at every argument, for one that cannot be proved over ranges.
-pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Truth, Error> {
+pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Reference, Error> {
     let Interval { least, most } = promise.domain;
     let value = |argument: i128| {
         Some(promise.value_at(argument))
@@ -56,7 +58,7 @@ fn list_of_floats(
     floats: Vec<f64>,
     exactly_at: impl Fn(usize) -> Option<i128>,
     axes: &Axes,
-) -> Result<Truth, Error> {
+) -> Result<Reference, Error> {
     let whole = |(at, &float): (usize, &f64)| {
         let exact: Option<i128> = (float.abs() >= EXACT_UP_TO).then(|| exactly_at(at)).flatten();
         let rounded = || fits_64_bits(float).then(|| truncated(float.round_ties_even()));
@@ -72,12 +74,12 @@ fn list_of_floats(
 fn list_of_wholes(
     wholes: impl Iterator<Item = i128> + Clone,
     fractions: Vec<f64>,
-) -> Result<Truth, Error> {
+) -> Result<Reference, Error> {
     let interval = wholes.clone().map(Interval::only).fold(Interval::NONE, Interval::union);
     narrowest(interval)?;
     let origin: i128 = if interval.most > i64::MAX.into() { 1 << 63 } else { 0 };
     let wholes = Arc::new(wholes.map(|whole| (whole - origin) as i64).collect());
-    Ok(Truth::Listed(Given { origin, wholes, fractions: Arc::new(fractions) }))
+    Ok(Reference::Listed(ListedValues { origin, wholes, fractions: Arc::new(fractions) }))
 }
 
 /// Whether a float is within the range of an `i64` or a `u64`. A NaN is not.

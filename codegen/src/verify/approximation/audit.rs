@@ -4,7 +4,7 @@
 //! shown a sample. That gives the figures for the generated file, and cross-checks the proof by a
 //! way that needs no model. No lookup is accepted on a sample alone.
 
-use super::{Approximation, Truth};
+use super::{Approximation, Reference};
 use crate::program::Interval;
 use crate::verify::{Audit, Verified, failed};
 use crate::{Accuracy, Error};
@@ -25,9 +25,9 @@ impl Audit {
         let (value, rank): (f64, i128) =
             (approximation.value_at(argument), approximation.results.rank(result));
         let allowed: f64 = approximation.allowance.at(value);
-        let error: f64 = match &approximation.truth {
-            Truth::Listed(listed) => listed.error(approximation.place(argument), result),
-            Truth::Function(_) => (approximation.results.value(result) - value).abs(),
+        let error: f64 = match &approximation.reference {
+            Reference::Listed(listed) => listed.error(approximation.place(argument), result),
+            Reference::Function(_) => (approximation.results.value(result) - value).abs(),
         };
         if matters {
             self.largest = self.largest.max(error.min(allowed));

@@ -10,7 +10,7 @@ use crate::program::real;
 
 /// A list of real values. Each is `origin` + a whole number + a fraction.
 #[derive(Clone)]
-pub(crate) struct Given {
+pub(crate) struct ListedValues {
     /// Zero, unless another number is needed to bring the whole numbers within an `i64`.
     pub origin: i128,
     pub wholes: Arc<Vec<i64>>,
@@ -18,7 +18,7 @@ pub(crate) struct Given {
     pub fractions: Arc<Vec<f64>>,
 }
 
-impl Given {
+impl ListedValues {
     /// The whole number that is nearest to the value at this index.
     pub fn whole(&self, at: usize) -> i128 {
         self.origin + i128::from(self.wholes[at])
@@ -30,7 +30,7 @@ impl Given {
     }
 
     /// The value at this index, rounded to a double.
-    pub fn rough(&self, at: usize) -> f64 {
+    pub fn as_f64(&self, at: usize) -> f64 {
         real(self.whole(at)) + self.fraction(at)
     }
 
@@ -39,7 +39,7 @@ impl Given {
         let last: usize = self.wholes.len() - 1;
         let place: f64 = place.clamp(0.0, last as f64);
         let (before, after) =
-            (self.rough(place as usize), self.rough(last.min(place as usize + 1)));
+            (self.as_f64(place as usize), self.as_f64(last.min(place as usize + 1)));
         before + (after - before) * place.fract()
     }
 

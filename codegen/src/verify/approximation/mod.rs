@@ -26,16 +26,16 @@ pub(crate) mod real;
 
 use std::sync::Arc;
 
-pub(crate) use listed::Given;
+pub(crate) use listed::ListedValues;
 pub(crate) use order::Trend;
-pub(crate) use ranges::Part;
+pub(crate) use ranges::Subdomain;
 use real::RealFunction;
 
 use crate::program::{Coding, Interval, truncated};
 
 /// A function of up to this many whole arguments is run on each. That takes a fraction of a second,
 /// and finds the largest error itself, where a proof over ranges only bounds it.
-const MOST_ENUMERATED: u128 = 1 << 20;
+const MAX_ENUMERATED: u128 = 1 << 20;
 
 /// How far a result may be from its value. The larger of the two errors is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,9 +48,9 @@ pub(crate) struct Allowance {
 
 /// The true values that the results are measured against.
 #[derive(Clone)]
-pub(crate) enum Truth {
+pub(crate) enum Reference {
     /// A value for each rank of the domain. The results are then whole numbers.
-    Listed(Given),
+    Listed(ListedValues),
     /// A function of the argument's value.
     Function(Arc<dyn RealFunction>),
 }
@@ -59,7 +59,7 @@ pub(crate) enum Truth {
 /// results.
 #[derive(Clone)]
 pub(crate) struct Approximation {
-    pub truth: Truth,
+    pub reference: Reference,
     /// Whether the arguments are whole numbers or floats.
     pub arguments: Coding,
     /// The ranks of the arguments. With several dimensions, they are places in row-major order.
@@ -73,7 +73,7 @@ pub(crate) struct Approximation {
     pub exact_at: Vec<i128>,
     /// If set, a value of up to this magnitude must give zero, and no result may have the wrong
     /// sign.
-    pub zero: Option<f64>,
+    pub zero_threshold: Option<f64>,
     /// The order that the results must keep, if any.
     pub trend: Option<Trend>,
     /// The period that the function seems to have. It is not trusted, and only speeds up the proof.
@@ -89,18 +89,18 @@ impl Allowance {
 
 impl Approximation {
     pub fn function(&self) -> Option<&dyn RealFunction> {
-        if let Truth::Function(function) = &self.truth { Some(&**function) } else { None }
+        if let Reference::Function(function) = &self.reference { Some(&**function) } else { None }
     }
 
     /// What is subtracted from each result to bring it within an `i64`.
     pub fn origin(&self) -> i128 {
-        if let Truth::Listed(listed) = &self.truth { listed.origin } else { 0 }
+        if let Reference::Listed(listed) = &self.reference { listed.origin } else { 0 }
     }
 
     /// Whether the values are a list of whole numbers, each of which may be half a unit off some
     /// smooth curve.
     pub fn is_rounded(&self) -> bool {
-        matches!(&self.truth, Truth::Listed(listed) if listed.fractions.is_empty())
+        matches!(&self.reference, Reference::Listed(listed) if listed.fractions.is_empty())
     }
 
     /// Whether both the arguments and the results are whole numbers.
@@ -110,27 +110,26 @@ impl Approximation {
 
     /// Whether the proof runs every argument, and not ranges of them.
     pub fn is_enumerated(&self) -> bool {
-        let is_few: bool =
-            self.arguments == Coding::Whole && self.domain.count() <= MOST_ENUMERATED;
+        let is_few: bool = self.arguments == Coding::Whole && self.domain.count() <= MAX_ENUMERATED;
         is_few || self.function().is_none()
     }
 
     /// The value at any real argument. A list has straight lines between its entries.
     pub fn value(&self, argument: f64) -> f64 {
-        match &self.truth {
-            Truth::Listed(listed) => listed.between(argument - self.domain.least as f64),
+        match &self.reference {
+            Reference::Listed(listed) => listed.between(argument - self.domain.least as f64),
             // A domain from 0 up has the pattern of -0 too, which it means as 0. Adding zero drops
             // that sign.
-            Truth::Function(function) if self.domain.least == 0 => function.at(argument + 0.0),
-            Truth::Function(function) => function.at(argument),
+            Reference::Function(function) if self.domain.least == 0 => function.at(argument + 0.0),
+            Reference::Function(function) => function.at(argument),
         }
     }
 
     /// The value for an argument as the lookup takes it, which for a float is its bit pattern.
     pub fn value_at(&self, argument: i128) -> f64 {
-        match &self.truth {
-            Truth::Listed(listed) => listed.rough(self.place(argument)),
-            Truth::Function(_) => self.value(self.arguments.value(argument)),
+        match &self.reference {
+            Reference::Listed(listed) => listed.as_f64(self.place(argument)),
+            Reference::Function(_) => self.value(self.arguments.value(argument)),
         }
     }
 
@@ -146,15 +145,15 @@ impl Approximation {
 
     /// The rank of the result that is nearest to an argument's value.
     pub fn nearest(&self, argument: i128) -> i128 {
-        match &self.truth {
-            Truth::Listed(listed) => listed.whole(self.place(argument)),
-            Truth::Function(_) => self.results.nearest_rank(self.value_at(argument)),
+        match &self.reference {
+            Reference::Listed(listed) => listed.whole(self.place(argument)),
+            Reference::Function(_) => self.results.nearest_rank(self.value_at(argument)),
         }
     }
 
     /// The ranks that a result must stay within, given the sign of its value.
     pub fn limits_for(&self, value: f64) -> Interval {
-        let (Interval { least, most }, Some(zero)) = (self.limits, self.zero) else {
+        let (Interval { least, most }, Some(zero)) = (self.limits, self.zero_threshold) else {
             return self.limits;
         };
         let least: i128 = if value >= -zero { least.max(0) } else { least };
@@ -178,9 +177,9 @@ impl Approximation {
     /// Whether the result of this rank is within the allowed error of the argument's value.
     fn is_near(&self, argument: i128, value: f64, result: i128) -> bool {
         let bound: f64 = self.allowance.at(value);
-        match &self.truth {
-            Truth::Listed(listed) => listed.is_near(self.place(argument), result, bound),
-            Truth::Function(_) => {
+        match &self.reference {
+            Reference::Listed(listed) => listed.is_near(self.place(argument), result, bound),
+            Reference::Function(_) => {
                 value.is_finite() && (self.results.value_ranked(result) - value).abs() <= bound
             }
         }
@@ -193,9 +192,9 @@ impl Approximation {
         let (bound, limits) = (self.allowance.at(value), self.limits_at(argument, value));
         // The guess may be off by a rounding, so each rank near it is tested, from the outside in.
         let outermost = |sign: i128| {
-            let guess: i128 = match &self.truth {
-                Truth::Listed(_) => self.nearest(argument) + sign * truncated(bound.min(1e20)),
-                Truth::Function(_) => self.results.nearest_rank(value + sign as f64 * bound),
+            let guess: i128 = match &self.reference {
+                Reference::Listed(_) => self.nearest(argument) + sign * truncated(bound.min(1e20)),
+                Reference::Function(_) => self.results.nearest_rank(value + sign as f64 * bound),
             };
             let inwards = (-1..=2).map(|steps| guess - sign * steps);
             let mut within = inwards.map(|result| result.max(limits.least).min(limits.most));

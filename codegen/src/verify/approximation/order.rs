@@ -19,7 +19,7 @@ use crate::verify::machine::{LoadedProgram, Machine};
 
 /// The most intervals that are run before the proof gives up, which takes some seconds. It suffices
 /// for 2^24 single arguments.
-const MOST_WORK: usize = 1 << 26;
+const MAX_WORK: usize = 1 << 26;
 
 /// The order that a monotone curve's results keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Approximation {
             let mut previous: Option<i128> = first;
             bisect(run, |arguments| {
                 work += 1;
-                if work > MOST_WORK {
+                if work > MAX_WORK {
                     return Err(self.undecided_near(arguments.least));
                 }
                 let result: i128 = match machine.answer(&getter.function, &[arguments]) {

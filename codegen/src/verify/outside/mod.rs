@@ -27,11 +27,11 @@ use crate::program::{Coding, Expr, Function, Getter, Interval, Node, Parameter, 
 
 /// Where the proof of a wrap gives up. A correct wrap is decided in a few bisections for each bit
 /// of its argument.
-const MOST_BISECTIONS: usize = 1024;
+const MAX_BISECTIONS: usize = 1024;
 
 /// What a getter must do outside its domain.
 #[derive(Clone, Debug)]
-pub(crate) enum Beyond {
+pub(crate) enum OutsideDomain {
     /// Give this answer, which is empty for a refusal.
     Answers(Vec<i128>),
     /// Answer as for the nearest argument inside.
@@ -40,7 +40,7 @@ pub(crate) enum Beyond {
     Wraps,
 }
 
-impl Beyond {
+impl OutsideDomain {
     /// What the getter has to do, for a message.
     pub(super) fn verb(&self) -> &'static str {
         match self {
@@ -57,9 +57,9 @@ impl Beyond {
             let Some(helper) = sole_callee(&getter.function, at) else { return false };
             let reducer: &Function = &loaded.program.helpers[helper].function;
             if getter.wraps {
-                getter.takes == Coding::Whole && wraps(loaded, reducer, parameter)
+                getter.coding == Coding::Whole && wraps(loaded, reducer, parameter)
             } else {
-                clamps(loaded, reducer, parameter, getter.takes)
+                clamps(loaded, reducer, parameter, getter.coding)
             }
         };
         getter.wraps == matches!(self, Self::Wraps)
@@ -95,7 +95,7 @@ fn answers(loaded: LoadedProgram<'_>, getter: &Getter, expected: &[i128]) -> boo
     let mut arguments: Vec<Interval> =
         getter.parameters.iter().map(|one| one.ty.interval()).collect();
     getter.parameters.iter().enumerate().all(|(at, parameter)| {
-        let is_right: bool = sides(parameter, getter.takes).all(|(side, _)| {
+        let is_right: bool = sides(parameter, getter.coding).all(|(side, _)| {
             arguments[at] = side;
             machine.answer(&getter.function, &arguments) == Some(&expected)
         });
@@ -121,7 +121,7 @@ fn clamps(
 
 /// Whether the reducer takes every argument to the number in the domain that is congruent to it.
 fn wraps(loaded: LoadedProgram<'_>, reducer: &Function, parameter: &Parameter) -> bool {
-    let (length, mut bisections) = (parameter.domain.count() as i128, 0..MOST_BISECTIONS);
+    let (length, mut bisections) = (parameter.domain.count() as i128, 0..MAX_BISECTIONS);
     let mut machine: Machine<'_, Residue> = Machine::new(loaded);
     let is_proved = |arguments: Interval| {
         let reduced: Option<Residue> =

@@ -17,7 +17,7 @@ use serde_json::Value;
 
 use super::command_word;
 use super::{ProblemName, emit};
-use crate::batch::source::Source;
+use crate::batch::source::AnswerSource;
 use crate::batch::{Engine, query_format};
 use crate::bench::problem::{self, ProblemComparison};
 use crate::bench::sample::Sampler;
@@ -174,8 +174,9 @@ fn read_workload(problem: ProblemName, path: &Path) -> Result<(Workload, String)
     };
     let notes = Notes::default();
     let on_note = |note: &Note| notes.say(|| note);
-    let engine =
-        Engine::with_source(Source::Problem(&sampler)).threads(NonZeroUsize::MIN).on_note(&on_note);
+    let engine = Engine::with_source(AnswerSource::Problem(&sampler))
+        .threads(NonZeroUsize::MIN)
+        .on_note(&on_note);
     let found = engine
         .run(streams::open(Some(path))?, io::sink())
         .map_err(|error| Failure::Run(error.to_string()))?

@@ -20,7 +20,7 @@ use crate::cli::arguments::{ForBench, ParsedOptions, SourceArguments};
 use crate::cli::failure::{Failure, printable};
 use crate::cli::terminal::Terminal;
 use crate::cli::{progress, streams};
-use crate::sources::compiled::function::Function;
+use crate::sources::compiled::function::UserFunction;
 use crate::sources::compiled::{CompiledLanguage, Compiler};
 use crate::sources::{self, Loaded, Source, Spec};
 
@@ -68,9 +68,9 @@ struct TableReport {
 pub(super) fn run(arguments: &BenchTableArguments, is_json: bool) -> Result<(), Failure> {
     let spec: Spec = arguments.source.with(&arguments.options.0)?;
     let opponent: Opponent<'_> = match (&arguments.against, &spec.source) {
-        (Some(path), _) => Opponent::Other(Function::open(path, None, spec.timeout())?),
+        (Some(path), _) => Opponent::Other(UserFunction::open(path, None, spec.timeout())?),
         (None, Source::Function(path)) => {
-            Opponent::Source(Function::open(path, spec.cc.as_ref(), spec.timeout())?)
+            Opponent::Source(UserFunction::open(path, spec.cc.as_ref(), spec.timeout())?)
         }
         (None, _) => Opponent::Nobody(Compiler::find(CompiledLanguage::C, spec.timeout())?),
     };

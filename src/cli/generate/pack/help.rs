@@ -6,7 +6,7 @@
 use clap::builder::styling::{Style, Styles};
 use clap::{Arg, Command};
 
-use crate::options::{Options, Setting};
+use crate::options::{OptionSet, Setting};
 use crate::sources::Spec;
 use crate::sources::spec::Topic;
 

@@ -20,8 +20,8 @@ use crate::cli::terminal::Terminal;
 use crate::files;
 use crate::plot::{self, Plot};
 use crate::sources::Spec;
-use crate::sources::packing::fingerprint::Stored;
-use crate::sources::packing::{self, Packing, Printer, Search};
+use crate::sources::packing::fingerprint::StoredFile;
+use crate::sources::packing::{self, FilePrinter, LayoutSearch, Packing};
 
 #[derive(Args)]
 pub(super) struct PackArguments {
@@ -52,15 +52,15 @@ pub(super) fn run(arguments: &PackArguments) -> Result<(), Failure> {
     streams::check_inputs_survive(export.file(), spec.source.file())?;
     let picture: Option<NamedOutput<'_>> = arguments.open_plot(&spec)?;
 
-    let stored: Option<Stored> = export.stored()?;
+    let stored: Option<StoredFile> = export.stored()?;
     let mut packing = Packing::read(&spec, &terminal)?;
-    let printer: Printer = packing.printer(&spec, stored.as_ref())?;
+    let printer: FilePrinter = packing.printer(&spec, stored.as_ref())?;
     arguments.check_outputs(&spec, &packing, &printer)?;
     if picture.is_none() {
         packing.forget_values();
     }
 
-    let search: Search<'_> = packing.search(&spec, Some(&printer), &terminal)?;
+    let search: LayoutSearch<'_> = packing.search(&spec, Some(&printer), &terminal)?;
     // This runs once -o is open and before it is written, so if the code or the plot fails, neither
     // file changes.
     let text = || {
@@ -118,7 +118,7 @@ impl PackArguments {
         &self,
         spec: &Spec,
         packing: &Packing,
-        printer: &Printer,
+        printer: &FilePrinter,
     ) -> Result<(), Failure> {
         let other_files: &[PathBuf] = &packing.loaded.other_files;
         if let Some(plot) = self.plot.as_deref() {
@@ -130,7 +130,7 @@ impl PackArguments {
     }
 
     /// The text of `--report` or `--json`, if either is asked for.
-    fn report(&self, search: &Search<'_>, source_bytes: Option<usize>) -> Option<String> {
+    fn report(&self, search: &LayoutSearch<'_>, source_bytes: Option<usize>) -> Option<String> {
         let size: Option<String> = source_bytes.map(|bytes| format!("Source: {bytes} bytes.\n"));
         match (self.json, self.report) {
             (true, _) => Some(format!("{:#}\n", search.report(source_bytes))),

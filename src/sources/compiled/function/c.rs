@@ -13,9 +13,9 @@ use std::process::Command;
 
 use memchr::memmem;
 
-use super::{CheckResults, Function, MAIN_IS_FAULTY, TOO_NARROW};
+use super::{CheckResults, MAIN_IS_FAULTY, TOO_NARROW, UserFunction};
 use crate::sources::compiled::harness::Harness;
-use crate::sources::compiled::shared_state::Sharing;
+use crate::sources::compiled::shared_state::SharedState;
 use crate::sources::compiled::{Error, dependencies};
 
 /// What the file's own `main` is renamed to, so that it does not clash with the harness's. A user
@@ -46,7 +46,7 @@ const GRAPH_FLAGS: [&str; 7] = [
 /// A use of the contender, without which `-fwhole-program` would drop it.
 const KEEP_CONTENDER: &str = "__attribute__((used)) static const void *dabiao_kept = &dabiao_0;\n";
 
-impl Function<'_> {
+impl UserFunction<'_> {
     /// Compiles the contender, and returns its object.
     pub(super) fn compile_c(&self, harness: &Harness, is_checked: bool) -> Result<PathBuf, Error> {
         let mut flags: Vec<OsString> = self.without_main()?.to_vec();
@@ -73,7 +73,8 @@ impl Function<'_> {
         let files_read: Vec<PathBuf> = dependencies::listed(&harness.scratch, Path::new(""));
         self.check_parameters(harness, domain)?;
         let has_main: bool = memmem::find(&fs::read(&object)?, UNUSED_MAIN.as_bytes()).is_some();
-        let sharing: Sharing = if has_main { self.c_sharing(harness)? } else { Sharing::Nothing };
+        let sharing: SharedState =
+            if has_main { self.c_sharing(harness)? } else { SharedState::Nothing };
         Ok((object, CheckResults { files_read, sharing }))
     }
 
@@ -96,7 +97,7 @@ impl Function<'_> {
     /// Compiles the file once more, to see what `compute` shares with `main`. Here `main` keeps its
     /// name. Under any other, C++ would take its end without a `return` for unreachable, and could
     /// drop the steps before it.
-    fn c_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {
+    fn c_sharing(&self, harness: &Harness) -> Result<SharedState, Error> {
         let object: PathBuf = harness.scratch.path("with-main.o");
         let source: PathBuf = harness.source(&(contender(harness, false) + KEEP_CONTENDER))?;
         let mut command: Command = harness.compiler.command(GRAPH_FLAGS);

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::harness::Harness;
-use super::shared_state::{self, Sharing};
+use super::shared_state::{self, SharedState};
 use super::{CommandLine, CompiledLanguage, Compiler, Error};
 
 /// The names in the signature that an error suggests.
@@ -30,7 +30,7 @@ const TOO_NARROW: &str = "the parameters of `compute` do not hold every value of
 const MAIN_IS_FAULTY: &str = "it does not compile with its `main`; mend or remove that";
 
 /// A file that has `compute`, and the compiler for it.
-pub(crate) struct Function<'a> {
+pub(crate) struct UserFunction<'a> {
     pub path: &'a Path,
     text: Vec<u8>,
     language: CompiledLanguage,
@@ -40,10 +40,10 @@ pub(crate) struct Function<'a> {
 /// What was found in compiling a function as the source of a table.
 pub(super) struct CheckResults {
     pub files_read: Vec<PathBuf>,
-    pub sharing: Sharing,
+    pub sharing: SharedState,
 }
 
-impl<'a> Function<'a> {
+impl<'a> UserFunction<'a> {
     /// Reads the file. Without a `command`, the compiler is the usual one for the file's language.
     pub fn open(
         path: &'a Path,
@@ -98,7 +98,7 @@ impl<'a> Function<'a> {
     }
 
     /// What `compute` shares with `main`. `object` has both, with nothing inlined.
-    fn sharing_in(&self, object: &Path) -> Result<Sharing, Error> {
+    fn sharing_in(&self, object: &Path) -> Result<SharedState, Error> {
         shared_state::between_main_and_compute(&fs::read(object)?).map_err(|error| {
             let reason: &str = "its object cannot be read, to see whether `compute` needs `main`";
             Error::from(format!("{reason}: {error}; remove `main`")).about(self.path)

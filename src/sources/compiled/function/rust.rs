@@ -10,9 +10,9 @@ use std::process::Command;
 
 use memchr::memmem;
 
-use super::{CheckResults, Function, MAIN_IS_FAULTY, TOO_NARROW};
+use super::{CheckResults, MAIN_IS_FAULTY, TOO_NARROW, UserFunction};
 use crate::sources::compiled::harness::Harness;
-use crate::sources::compiled::shared_state::Sharing;
+use crate::sources::compiled::shared_state::SharedState;
 use crate::sources::compiled::{Compiler, Error, dependencies};
 
 /// A function with a known symbol that calls the file's `main`. If the file has none, it calls the
@@ -24,7 +24,7 @@ const CALL_OF_MAIN: &str = "
         pub fn dabiao_main() { use super::*; let _ = main(); }
     }";
 
-impl Function<'_> {
+impl UserFunction<'_> {
     /// Compiles the contender, and returns its library. With a `domain`, it has the checks.
     pub(super) fn compile_rust(
         &self,
@@ -60,15 +60,15 @@ impl Function<'_> {
         let files_read: Vec<PathBuf> = dependencies::listed(&harness.scratch, &self.folder()?);
         // Only `include!` can bring in a `main` without its name.
         let mentions = |word: &str| memmem::find(&self.text, word.as_bytes()).is_some();
-        let sharing: Sharing = match mentions("main") || mentions("include") {
+        let sharing: SharedState = match mentions("main") || mentions("include") {
             true => self.rust_sharing(harness)?,
-            false => Sharing::Nothing,
+            false => SharedState::Nothing,
         };
         Ok((library, CheckResults { files_read, sharing }))
     }
 
     /// Compiles the file once more without optimising, to see what `compute` shares with `main`.
-    fn rust_sharing(&self, harness: &Harness) -> Result<Sharing, Error> {
+    fn rust_sharing(&self, harness: &Harness) -> Result<SharedState, Error> {
         let object: PathBuf = harness.scratch.path("with-main.o");
         let mut command: Command = self.rust_command(&self.compiler, "lib")?;
         command.args(["-Copt-level=0", "--emit=obj", "-o"]).arg(&object);

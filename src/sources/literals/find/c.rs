@@ -6,7 +6,7 @@
 //! `__attribute__((…))` or a function's parameters, leaves only the placeholder `()` among them.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
-use super::{ArrayDeclaration, Dimension, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::{ArrayDeclaration, Dimension, LONGEST_DECLARATION, MAX_ARRAYS};
 
 /// Words that may stand anywhere in a declaration, and say nothing about the values.
 const QUALIFIERS: [&str; 9] =
@@ -15,7 +15,7 @@ const QUALIFIERS: [&str; 9] =
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let (mut found, mut statement, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
     let (mut is_const, mut is_volatile): (bool, bool) = (false, false);
-    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+    while let Some(token) = lexer.next().filter(|_| found.len() < MAX_ARRAYS) {
         is_const = matches!(token.text, "const" | "constexpr") || (is_const && token.text != ";");
         is_volatile = token.text == "volatile" || (is_volatile && token.text != ";");
         match token.text {

@@ -4,10 +4,10 @@
 //! `font.widths`. An array of objects is no table, but is searched for arrays that are.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
-use super::{ArrayDeclaration, MOST_ARRAYS};
+use super::{ArrayDeclaration, MAX_ARRAYS};
 
 /// A name has only the innermost keys, up to so many.
-const MOST_KEYS: usize = 16;
+const MAX_KEYS: usize = 16;
 /// Longer keys are cut to this length in a name.
 const LONGEST_KEY: usize = 256;
 
@@ -39,10 +39,10 @@ fn values<'a>(
     if !matches!(lexer.peek().text, "[" | "{") {
         return found;
     }
-    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+    while let Some(token) = lexer.next().filter(|_| found.len() < MAX_ARRAYS) {
         let is_value: bool = token.opens() && previous.is_none_or(|previous| previous.text == ":");
         let path = || {
-            keys[keys.len().saturating_sub(MOST_KEYS)..]
+            keys[keys.len().saturating_sub(MAX_KEYS)..]
                 .iter()
                 .map(|key| name(key))
                 .collect::<Vec<String>>()

@@ -16,10 +16,10 @@ pub(super) use json::object as json_object;
 pub(super) use python::VALUE_PRESERVING_CALLS;
 
 use super::lexer::{Lexer, Token, TokenKind};
-use super::{Context, Language};
+use super::{CodeLanguage, ReadOptions};
 
 /// The search stops at so many arrays.
-pub(super) const MOST_ARRAYS: usize = 1 << 16;
+pub(super) const MAX_ARRAYS: usize = 1 << 16;
 /// The most tokens before a declaration's opening bracket.
 const LONGEST_DECLARATION: usize = 256;
 
@@ -68,7 +68,7 @@ impl<'a> ArrayDeclaration<'a> {
 
     /// Whether the array could be the table, for choosing one where the user has named none. It
     /// cannot if it starts with a string that is no label, or is empty and has no size.
-    pub fn may_hold_values(&self, source: Lexer<'a>, context: Context<'_>) -> bool {
+    pub fn may_hold_values(&self, source: Lexer<'a>, context: ReadOptions<'_>) -> bool {
         let mut inside = source.at(self.open.place);
         let first = inside.find(|token| !token.opens() && !matches!(token.text, "&" | "b"));
         first.is_none_or(|first| {
@@ -83,16 +83,18 @@ pub(super) fn declarations(source: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let open: Token<'_> = source.peek();
     let mut after: Lexer<'_> = source.at(open.place + open.text.len());
     let is_bare: bool = match (open.text, source.language) {
-        ("{", Language::C) | ("[", Language::Rust | Language::Python) | ("(", Language::Python) => {
+        ("{", CodeLanguage::C)
+        | ("[", CodeLanguage::Rust | CodeLanguage::Python)
+        | ("(", CodeLanguage::Python) => {
             after.skip_group() && matches!(after.peek().text, "" | ";")
         }
         _ => false,
     };
     match source.language {
         _ if is_bare => vec![ArrayDeclaration::new(Token { text: "", ..open }, open, Vec::new())],
-        Language::C => c::declarations(source),
-        Language::Rust => rust::declarations(source),
-        Language::Python => python::declarations(source),
-        Language::Json => json::declarations(source),
+        CodeLanguage::C => c::declarations(source),
+        CodeLanguage::Rust => rust::declarations(source),
+        CodeLanguage::Python => python::declarations(source),
+        CodeLanguage::Json => json::declarations(source),
     }
 }

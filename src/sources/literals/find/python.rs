@@ -2,7 +2,7 @@
 //! within `np.array(`, `bytes(` and the like.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
-use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::{ArrayDeclaration, LONGEST_DECLARATION, MAX_ARRAYS};
 
 /// The functions that keep the values of their argument, and their order.
 pub(crate) const VALUE_PRESERVING_CALLS: [&str; 6] =
@@ -10,7 +10,7 @@ pub(crate) const VALUE_PRESERVING_CALLS: [&str; 6] =
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let (mut found, mut follows_statement): (Vec<ArrayDeclaration<'_>>, bool) = (Vec::new(), false);
-    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+    while let Some(token) = lexer.next().filter(|_| found.len() < MAX_ARRAYS) {
         if token.opens() {
             // A keyword argument is no assignment.
             lexer.skip_group();

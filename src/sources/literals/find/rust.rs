@@ -2,11 +2,11 @@
 //! `vec![`. Rust pads nothing, so the sizes in the type are not needed.
 
 use super::super::lexer::{Lexer, Token, TokenKind};
-use super::{ArrayDeclaration, LONGEST_DECLARATION, MOST_ARRAYS};
+use super::{ArrayDeclaration, LONGEST_DECLARATION, MAX_ARRAYS};
 
 pub(super) fn declarations(mut lexer: Lexer<'_>) -> Vec<ArrayDeclaration<'_>> {
     let mut found: Vec<ArrayDeclaration<'_>> = Vec::new();
-    while let Some(token) = lexer.next().filter(|_| found.len() < MOST_ARRAYS) {
+    while let Some(token) = lexer.next().filter(|_| found.len() < MAX_ARRAYS) {
         match token.text {
             "const" | "static" | "let" => found.extend(declaration(lexer)),
             // The lifetime `'static`.

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{Ambiguity, Sighting};
 use crate::sources::Spec;
-use crate::text::{Notation, Request, Row, Separator, number};
+use crate::text::{NumberNotation, ReadRequest, Row, Separator, number};
 
 const NO_BREAK_SPACES: [&str; 3] = ["\u{A0}", "\u{2007}", "\u{202F}"];
 
@@ -39,7 +39,7 @@ pub(super) struct Groupings {
 }
 
 impl Groupings {
-    pub fn observe(&mut self, row: &Row<'_>, notation: Notation) {
+    pub fn observe(&mut self, row: &Row<'_>, notation: NumberNotation) {
         self.has_short_row |= self.last_width == 1;
         self.has_comma_in_cell |=
             row.line.separator != Separator::COMMA && row.line.text.contains(&b',');
@@ -48,9 +48,9 @@ impl Groupings {
     }
 
     /// The ambiguity that the rows show together, if any.
-    pub fn sighting(&self, request: &Request<'_>, spec: &Spec) -> Option<Sighting> {
+    pub fn sighting(&self, request: &ReadRequest<'_>, spec: &Spec) -> Option<Sighting> {
         let first = |grouping: Grouping| self.first_lines.get(&grouping).copied();
-        let takes_decimals: bool = request.notation != Notation::Whole;
+        let takes_decimals: bool = request.notation != NumberNotation::Whole;
         let takes_all: bool = request.columns.is_empty();
         let are_single: bool =
             first(Grouping::SeveralNumbers).is_none() && (self.rows > 1 || takes_decimals);
@@ -78,14 +78,14 @@ impl Groupings {
 }
 
 /// Classes one row.
-fn grouping(row: &Row<'_>, notation: Notation) -> Grouping {
+fn grouping(row: &Row<'_>, notation: NumberNotation) -> Grouping {
     if row.width == 1 {
         return Grouping::Ungrouped;
     }
     let (text, mark): (&[u8], u8) = (row.line.text.trim_ascii(), row.line.separator.byte());
     let are_digits = |group: &[u8]| !group.is_empty() && group.iter().all(u8::is_ascii_digit);
     let starts_fraction =
-        |&byte: &u8| notation != Notation::Whole && byte != mark && b".,".contains(&byte);
+        |&byte: &u8| notation != NumberNotation::Whole && byte != mark && b".,".contains(&byte);
     let fraction: Option<usize> =
         text.iter().rposition(starts_fraction).filter(|&at| are_digits(&text[at + 1..]));
     let whole: &[u8] = &text[..fraction.unwrap_or(text.len())];

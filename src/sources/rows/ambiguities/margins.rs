@@ -12,7 +12,7 @@ use num::ToPrimitive;
 use super::{Ambiguity, Sheet, Sighting};
 use crate::options::message;
 use crate::sources::{Spec, exact};
-use crate::text::{Cause, Fault, Note, Quoted, Request, Row, fault, number};
+use crate::text::{Cause, Fault, Note, Quoted, ReadRequest, Row, fault, number};
 
 /// A first row whose product is the number of values below it, as `2 3` is above six.
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Sizes {
 
     /// Notes for rows of one width: that the first counts the others, which is then mostly chance,
     /// or that they are pairs and both halves were taken.
-    pub fn notes(&self, request: &Request<'_>) -> Vec<Note> {
+    pub fn notes(&self, request: &ReadRequest<'_>) -> Vec<Note> {
         if self.has_other_widths || self.cells_below == 0 {
             return Vec::new();
         }
@@ -128,7 +128,7 @@ impl SharedColumn {
     pub fn check(
         &mut self,
         row: &Row<'_>,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         spec: &Spec,
     ) -> Result<(), Fault> {
         if self.rows == 0 && spec.shape.is_none() {

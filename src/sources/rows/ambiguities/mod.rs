@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use super::Sheet;
 use crate::options::{Message, message};
 use crate::sources::Spec;
-use crate::text::{Cause, Fault, Hints, InputError, Kind, Note, Request, Row, Separator};
+use crate::text::{Cause, CellKind, Fault, Hints, InputError, Note, ReadRequest, Row, Separator};
 use groupings::{Groupings, has_no_break_group};
 use margins::{SharedColumn, Sizes, Totals};
 use widths::Widths;
@@ -100,7 +100,7 @@ impl Ambiguities {
     pub fn observe(
         &mut self,
         row: &Row<'_>,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         spec: &Spec,
     ) -> Result<(), Fault> {
         let (dialect, is_by_blanks) = (row.dialect, row.line.separator == Separator::BLANKS);
@@ -112,7 +112,7 @@ impl Ambiguities {
         if !request.is_list() {
             return Ok(());
         }
-        if dialect.values.marks_a_row() && (dialect.header.is_none() || dialect.columns.is_none()) {
+        if dialect.values.is_typed() && (dialect.header.is_none() || dialect.columns.is_none()) {
             self.groupings.observe(row, request.notation);
             self.sizes.observe(row, spec);
         }
@@ -122,7 +122,7 @@ impl Ambiguities {
         }
         // Nobody has said that the words are labels, so they may as well be phrases.
         let has_words: bool =
-            request.vocabulary.values == Kind::Any && !dialect.values.marks_a_row();
+            request.vocabulary.values == CellKind::Any && !dialect.values.is_typed();
         if has_words && is_by_blanks && row.width > 1 && spec.hints.delimiter.is_none() {
             self.record(Some((Ambiguity::SplitWords, row.number)));
         }
@@ -134,7 +134,7 @@ impl Ambiguities {
     pub fn settle(
         mut self,
         sheet: &Sheet,
-        request: &Request<'_>,
+        request: &ReadRequest<'_>,
         spec: &Spec,
     ) -> Result<Vec<Note>, InputError> {
         let mut notes: Vec<Note> = self.sizes.notes(request);
@@ -143,7 +143,7 @@ impl Ambiguities {
         self.record(self.totals.sighting(sheet));
         self.record(self.groupings.sighting(request, spec));
         for (ambiguity, line) in self.first_lines {
-            notes.push(request.doubt(line, Cause::Number, ambiguity.message())?);
+            notes.push(request.ambiguity(line, Cause::Number, ambiguity.message())?);
         }
         Ok(notes)
     }

@@ -10,7 +10,7 @@
 //! move up by one.
 
 use super::{Ambiguity, Sighting};
-use crate::text::{Line, Request, Row, Separator};
+use crate::text::{Line, ReadRequest, Row, Separator};
 
 /// What is remembered of a row, to compare it with the next.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(super) struct Widths {
 
 impl Widths {
     /// Compares a row with the one before.
-    pub fn observe(&mut self, row: &Row<'_>, request: &Request<'_>) -> Option<Sighting> {
+    pub fn observe(&mut self, row: &Row<'_>, request: &ReadRequest<'_>) -> Option<Sighting> {
         let (this, dialect) = (RowOutline::of(row), row.dialect);
         let takes_every_cell: bool = request.is_list() && dialect.columns.is_none();
         if takes_every_cell && request.vocabulary.takes_empty {
@@ -53,7 +53,7 @@ impl Widths {
             hides_cells.then(|| self.hidden_cell(before, this, row))?
         });
         let wider: RowOutline = if this.width > before.width { this } else { before };
-        let has_words: bool = !dialect.values.marks_a_row() && request.is_list();
+        let has_words: bool = !dialect.values.is_typed() && request.is_list();
         let has_bare_columns: bool = dialect.columns.is_some() && dialect.header.is_none();
         match empty_cell {
             Some(line) => Some((Ambiguity::EmptyCell, line)),

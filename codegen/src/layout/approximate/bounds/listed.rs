@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use super::ErrorBounds;
 use crate::layout::Values;
-use crate::layout::exact::symmetry::{Fold, Motion, exact_folds};
+use crate::layout::exact::symmetry::{Fold, FoldKind, exact_folds};
 use crate::program::Interval;
 use crate::verify::{Approximation, Trend};
 
@@ -207,7 +207,7 @@ impl ErrorBounds for ListedBounds {
         };
         // Only a negated mirror keeps a trend, and only if the kept part stays on its side of the
         // middle.
-        let (Motion::Mirror(_), Some(sum)) = (fold.motion, fold.negation) else { return None };
+        let (FoldKind::Mirror(_), Some(sum)) = (fold.kind, fold.negation) else { return None };
         if (trend == Trend::Rising) == (fold.kept.start == 0) {
             highs.iter_mut().for_each(|high| *high = (*high).min(sum as i64 >> 1));
         } else {

@@ -20,7 +20,7 @@ use super::ErrorBounds;
 use crate::layout::approximate::fit::{FitGoal, FitPoints};
 use crate::layout::approximate::indices::evenly_spaced;
 use crate::layout::approximate::segmentation::{FitProbe, Segmentable};
-use crate::layout::exact::symmetry::{Fold, Motion};
+use crate::layout::exact::symmetry::{Fold, FoldKind};
 use crate::layout::pieces::Terms;
 use crate::program::{Interval, real};
 
@@ -265,7 +265,7 @@ impl ErrorBounds for SampledBounds {
 
     /// The fold must keep the first places.
     fn folded(&self, fold: &Fold) -> Option<Self> {
-        let (motion, negation, kept) = (fold.motion, fold.negation, fold.kept.end);
+        let (motion, negation, kept) = (fold.kind, fold.negation, fold.kept.end);
         let (length, whole) = (self.length, self.interval_at.clone());
         // The lookup subtracts the floor, and total − ⌊v⌋ is ⌊total + 1 − v⌋ unless v is whole.
         let reflected = move |[low, high]: RoundingInterval| match negation {
@@ -274,8 +274,8 @@ impl ErrorBounds for SampledBounds {
         };
         let interval_at = move |place: usize| {
             let images: [usize; 2] = match motion {
-                Motion::Mirror(sum) => [sum - place, length],
-                Motion::Period(period) => [place + period, place + 2 * period],
+                FoldKind::Mirror(sum) => [sum - place, length],
+                FoldKind::Period(period) => [place + period, place + 2 * period],
             };
             let images = images.into_iter().filter(|image| (kept..length).contains(image));
             images.filter_map(&*whole).map(reflected).chain(whole(place)).reduce(intersection)

@@ -224,7 +224,7 @@ impl Reduction {
     pub fn listed_length(&self) -> Option<usize> {
         let length: usize = ((self.length() - 1) >> self.unused_low_bits()) + 1;
         let is_dense: bool = length as u128 <= SPARSEST_LIST * self.ends.inner.count();
-        (self.frame.curve.listed.is_some() && self.period.truncation() == 0.0 && is_dense)
+        (self.frame.curve.listed_bounds.is_some() && self.period.truncation() == 0.0 && is_dense)
             .then_some(length)
     }
 
@@ -235,7 +235,7 @@ impl Reduction {
     /// test.
     pub fn listed_bounds(&self, skipped_bits: u32) -> Option<(ListedBounds, u32)> {
         let (frame, shift) = (&self.frame, self.unused_low_bits() + skipped_bits);
-        let own: &ListedBounds = frame.curve.listed.as_ref()?;
+        let own: &ListedBounds = frame.curve.listed_bounds.as_ref()?;
         // Each key has a place of its own, so the bounds are a part of the curve's.
         if !self.is_periodic() && frame.keeps_sign() {
             let [first, last] = [self.ends.inner.least, self.ends.inner.most]

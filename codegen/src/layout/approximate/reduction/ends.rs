@@ -46,7 +46,7 @@ impl Ends {
 
     /// The longest ends that one level each serves.
     pub fn flat(frame: &CoordinateFrame) -> Self {
-        match frame.curve.listed {
+        match frame.curve.listed_bounds {
             Some(_) => Self::flat_among(frame, frame.keys.least..=frame.keys.most),
             None => Self::flat_among(frame, frame.sampled_keys.iter().copied()),
         }

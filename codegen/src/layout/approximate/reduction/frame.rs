@@ -19,7 +19,7 @@ use std::sync::Arc;
 use crate::layout::approximate::indices::bisect;
 use crate::layout::approximate::reconstruction::{AllowedLevels, LevelScale};
 use crate::layout::approximate::{AdaptiveSample, Curve};
-use crate::layout::arithmetic::{WORDS, exponent, float_rank, size_of};
+use crate::layout::arithmetic::{WORDS, absolute_value, exponent, float_rank};
 use crate::program::{Body, Coding, Condition, Expr, Interval, MANTISSA_BITS, SIGN_BIT};
 use crate::verify::Approximation;
 
@@ -221,7 +221,7 @@ impl CoordinateFrame {
         self.for_both_signs(self.argument_of(key), |is_negated| {
             let rank: i128 =
                 Some(if is_negated { -key } else { key }).filter(|&one| promise.domain.has(one))?;
-            if let Some(listed) = &self.curve.listed {
+            if let Some(listed) = &self.curve.listed_bounds {
                 let place = (rank - promise.domain.least) as usize;
                 return Some(AllowedLevels::between(
                     listed.lows[place] as f64,
@@ -282,7 +282,7 @@ impl CoordinateFrame {
         };
         let size: Expr = match self.has_float_keys() {
             true => body.bind("size", argument.modulo_bits(u32::BITS - 1)),
-            false => size_of(body, argument),
+            false => absolute_value(body, argument),
         };
         if self.identity_below > 0 {
             body.explain(|| {
@@ -330,7 +330,10 @@ impl CoordinateFrame {
 /// It is dropped if the function is even, or odd about some level. A domain with only one sign
 /// drops it too, if its arguments are floats, or are negative and not listed. The symmetries of a
 /// list, and those that have to keep an order, are left to the bounds.
-fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) -> SignReduction {
+fn sign_reduction(
+    Curve { promise, sample, listed_bounds: listed }: &Curve,
+    scale: LevelScale,
+) -> SignReduction {
     // The largest size that has both signs in the domain.
     let shared: i128 = promise.domain.most.min(-promise.domain.least);
     if shared <= 0 {
@@ -353,7 +356,7 @@ fn sign_reduction(Curve { promise, sample, listed }: &Curve, scale: LevelScale) 
     let sum: f64 = pair(shared).iter().sum();
     // A total other than 0 puts the zeros of the two halves at different levels, and one dead zone
     // could not serve both.
-    let has_zeros: bool = promise.zero.is_some() && sample.crossing(promise).is_some();
+    let has_zeros: bool = promise.zero_threshold.is_some() && sample.crossing(promise).is_some();
     let may_have_total: bool = !matches!(scale, LevelScale::FloatBits { .. }) && !has_zeros;
     if always(&|[one, other]| one - other) {
         SignReduction::Dropped { total: None }

@@ -13,7 +13,7 @@
 
 use super::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{AllowedLevels, LevelScale};
-use crate::layout::arithmetic::size_of;
+use crate::layout::arithmetic::absolute_value;
 use crate::program::{Body, Expr, Interval, real};
 
 /// The guards of one reduction. The default is to have none.
@@ -42,7 +42,7 @@ impl Guards {
         let has_zeros: bool = frame.curve.sample.sign_changes.iter().any(is_fitted);
         Self {
             special_cases: exact.filter(|rank| !is_zero(rank)).collect(),
-            dead_zone: if has_zeros && promise.zero.is_some() { size as i128 } else { 0 },
+            dead_zone: if has_zeros && promise.zero_threshold.is_some() { size as i128 } else { 0 },
         }
     }
 
@@ -82,7 +82,8 @@ impl Guards {
             "A result that is nearly zero is zero, so none has the wrong sign.".to_owned()
         });
         let level: Expr = body.bind("rough", level);
-        let size: Expr = if frame.is_unsigned { level.clone() } else { size_of(body, &level) };
+        let size: Expr =
+            if frame.is_unsigned { level.clone() } else { absolute_value(body, &level) };
         let beyond = Interval::new(if frame.is_unsigned { 0 } else { i128::MIN }, i128::MAX);
         body.choice(size.is_above(self.dead_zone), level.within(beyond), 0)
     }

@@ -14,7 +14,7 @@
 
 use super::frame::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{real_rank, value_of_rank};
-use crate::layout::arithmetic::{WORD_BITS, WORDS, leading_zeros, power_of_two, size_of};
+use crate::layout::arithmetic::{WORD_BITS, WORDS, absolute_value, leading_zeros, power_of_two};
 use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
 
 /// The bits of the least normal float.
@@ -167,7 +167,7 @@ fn fraction(top_exponent: i32) -> i32 {
 /// Writes the steps that read a float's rank in fixed point. The mantissa and its leading one go to
 /// the top of a word, and are shifted right by what the exponent lacks.
 fn fixed_point(body: &mut Body<'_>, key: &Expr, top_exponent: i32) -> Expr {
-    let size: Expr = size_of(body, key);
+    let size: Expr = absolute_value(body, key);
     let shift: Expr = body.bind("shift", Expr::from(top_exponent) - (&size >> MANTISSA_BITS));
     let mantissa: Expr = (&size * (1 << ABOVE_MANTISSA)).modulo_bits(WORD_BITS) | SIGN_BIT;
     let mantissa: Expr = body.bind("mantissa", mantissa);

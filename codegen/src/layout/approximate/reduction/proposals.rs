@@ -79,7 +79,9 @@ pub(in crate::layout) fn all(
         // A list is short enough to be searched without its ends too, which saves their tests.
         let has_ends: bool = shortest.is_some_and(|one| one.ends.inner != frame.keys);
         all.extend(shortest.cloned().map(with_common_base));
-        all.extend(unfolded.first().cloned().filter(|_| has_ends && frame.curve.listed.is_some()));
+        all.extend(
+            unfolded.first().cloned().filter(|_| has_ends && frame.curve.listed_bounds.is_some()),
+        );
     }
     all
 }
@@ -299,7 +301,7 @@ fn with_common_base(reduction: Reduction) -> Reduction {
     let Reconstruction::Sum { step, fraction, .. } = reduction.reconstruction else {
         return reduction;
     };
-    if reduction.frame.curve.listed.is_some() && !reduction.is_periodic() {
+    if reduction.frame.curve.listed_bounds.is_some() && !reduction.is_periodic() {
         return reduction;
     }
     let places = evenly_spaced(0..reduction.length(), TESTED_PLACES);

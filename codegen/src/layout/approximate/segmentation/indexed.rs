@@ -17,7 +17,7 @@ use std::sync::Arc;
 use super::dyadic::{equal_pieces, shortest_bits};
 use super::{FitProbe, PieceSpan, Segmentation};
 use crate::Target;
-use crate::layout::exact::columns::{Columns, Storage};
+use crate::layout::exact::columns::{ColumnLayouts, ColumnStore};
 use crate::layout::pieces::{Partition, piece_and_x};
 use crate::program::{Body, Expr, Interval, Role};
 
@@ -28,7 +28,7 @@ struct IndexedPartition {
     /// The longest piece has 2 to this power of places.
     piece_bits: u32,
     /// For each block, how often its pieces are halved, and the number of its first piece.
-    blocks: Columns,
+    blocks: ColumnStore,
     /// The interval of an offset within a block, once it is doubled for each halving.
     stretched: Interval,
     pieces: usize,
@@ -69,7 +69,7 @@ pub(in crate::layout) fn segment(
         pieces.extend(equal_pieces(places, bits));
     }
     let stretched = Interval::below(1 << (block_bits + piece_bits - shortest));
-    let partition = |blocks: Columns| -> Arc<dyn Partition> {
+    let partition = |blocks: ColumnStore| -> Arc<dyn Partition> {
         Arc::new(IndexedPartition {
             block_bits,
             piece_bits,
@@ -78,7 +78,8 @@ pub(in crate::layout) fn segment(
             pieces: pieces.len(),
         })
     };
-    let stored = Columns::choices(&[halvings, firsts].map(Arc::new), Storage::Fields(target));
+    let stored =
+        ColumnStore::choices(&[halvings, firsts].map(Arc::new), ColumnLayouts::Fields(target));
     Some(Segmentation {
         partitions: stored.into_iter().map(partition).collect(),
         pieces,

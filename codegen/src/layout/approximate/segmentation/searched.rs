@@ -15,7 +15,7 @@ use crate::Target;
 use crate::layout::Values;
 use crate::layout::approximate::indices::bisect;
 use crate::layout::pieces::Partition;
-use crate::layout::sorted::Sorted;
+use crate::layout::sorted::SortedArray;
 use crate::program::{Body, Expr, Interval, Role};
 
 /// For more pieces than this, an index of blocks does nearly as well, and is far quicker.
@@ -27,7 +27,7 @@ const END_SHARE: usize = 128;
 
 /// Finds a piece by a search among the sorted starts.
 struct SearchedPartition {
-    starts: Sorted,
+    starts: SortedArray,
     /// The interval of a place's distance from the start of its piece.
     offsets: Interval,
     /// The bits of every piece's offsets. `None` if each piece stores a stretch of its own.
@@ -100,11 +100,11 @@ fn from_spans(
         PieceSpan { places: span.clone(), offsets: Offsets::counted(bits) }
     };
     let starts: Values = Arc::new(spans.iter().map(|span| span.start as i64).collect());
-    let partition = |starts: Sorted| -> Arc<dyn Partition> {
+    let partition = |starts: SortedArray| -> Arc<dyn Partition> {
         Arc::new(SearchedPartition { starts, offsets, common_bits })
     };
     Segmentation {
-        partitions: Sorted::both_ways(&starts, target).into_iter().map(partition).collect(),
+        partitions: SortedArray::variants(&starts, target).into_iter().map(partition).collect(),
         pieces: spans.iter().map(piece).collect(),
         stores_stretches,
     }
@@ -113,7 +113,7 @@ fn from_spans(
 impl Partition for SearchedPartition {
     fn locate(&self, body: &mut Body<'_>, role: Role, at: &[Expr], x_bits: u32) -> [Expr; 2] {
         let role = role.part("starts", "start", "where each piece of the {} starts");
-        let piece = self.starts.place_of(body, role, &at[0]);
+        let piece = self.starts.predecessor(body, role, &at[0]);
         let start = self.starts.item(body, role, &piece);
         let offset = body.bind("offset", (&at[0] - start).within(self.offsets));
         [piece, offset << (x_bits - self.common_bits.unwrap_or(x_bits))]

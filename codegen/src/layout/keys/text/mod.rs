@@ -30,9 +30,9 @@ use std::sync::Arc;
 use slots::TextSlots;
 
 use crate::Target;
-use crate::layout::exact::columns::{ColumnReader, Columns, Storage};
+use crate::layout::exact::columns::{ColumnLayouts, ColumnReader, ColumnStore};
 use crate::layout::plan::{Extent, Layout};
-use crate::layout::search::frontier;
+use crate::layout::search::pareto_front;
 use crate::layout::{Plan, Values};
 use crate::program::{Body, Expr, Interval, Role, Text, TextKeys, TextUse};
 
@@ -92,7 +92,7 @@ struct TextMap {
     placement: Arc<PlacedKeys>,
     /// For each slot, its key's length and start, and then its value, unless the slot is the
     /// result.
-    columns: Columns,
+    columns: ColumnStore,
     /// The result for the empty text, if that is a key.
     for_empty: Option<i64>,
     absent: i64,
@@ -170,15 +170,16 @@ impl TextFinders {
         let extent = Extent { axes: vec![self.lengths], interval };
         let columns: Vec<Values> = placement.columns.iter().cloned().chain(values).collect();
         let is_branchless: bool = placement.reader.has_few_branches() && interval.field_bits() < 62;
-        let plan = |columns: Columns| {
+        let plan = |columns: ColumnStore| {
             Plan::new(
                 TextMap { placement: placement.clone(), columns, for_empty, absent, is_branchless },
                 &extent,
                 self.target,
             )
         };
-        let choices: Vec<Columns> = Columns::choices(&columns, Storage::Fields(self.target));
-        frontier(choices.into_iter().filter_map(plan).collect(), |plan| plan.cost)
+        let choices: Vec<ColumnStore> =
+            ColumnStore::choices(&columns, ColumnLayouts::Fields(self.target));
+        pareto_front(choices.into_iter().filter_map(plan).collect(), |plan| plan.cost)
     }
 }
 

@@ -13,10 +13,10 @@
 use super::modelled::ModelledInteger;
 use crate::Error;
 use crate::program::{
-    Function, Helper, IntType, Interval, MANTISSA_BITS, Meaning, Program, SIGN_BIT,
+    Function, Helper, IntType, Interval, Intrinsic, MANTISSA_BITS, Program, SIGN_BIT,
 };
 use crate::verify::machine::{LoadedProgram, Machine};
-use crate::verify::{Taylor, failed, high_product};
+use crate::verify::{TaylorModel, failed, high_product};
 
 /// Fails at the first helper that is not shown to implement the intrinsic that it claims.
 pub(in crate::verify) fn check_intrinsics(
@@ -44,19 +44,19 @@ fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
 /// Whether a function implements its intrinsic, if it claims one.
 fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> bool {
     let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
-    match (function.meaning, &types[..]) {
+    match (function.intrinsic, &types[..]) {
         (None, _) => true,
-        (Some(Meaning::HighProduct), _) => {
+        (Some(Intrinsic::HighProduct), _) => {
             let sound: Function = high_product(&mut Program::unexplained(loaded.program.narrowest));
             (&function.variables, &function.block) == (&sound.variables, &sound.block)
         }
-        (Some(Meaning::LeadingZeros), &[ty]) if ty == IntType::unsigned(32) => {
+        (Some(Intrinsic::LeadingZeros), &[ty]) if ty == IntType::unsigned(32) => {
             let mut machine: Machine<'_, Interval> = Machine::new(loaded);
             octaves(u32::MAX.into()).all(|(top, numbers)| {
                 machine.call(function, &[numbers]) == Some(Interval::only(31 - top))
             })
         }
-        (Some(Meaning::Float { fraction, is_signed }), &[ty])
+        (Some(Intrinsic::Float { fraction, is_signed }), &[ty])
             if ty == IntType { bits: 32, is_signed } =>
         {
             makes_floats(loaded, function, ty, fraction)
@@ -69,8 +69,8 @@ fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> boo
 /// zero.
 ///
 /// In each octave, the right pattern is a line rounded down. The line's values are multiples of
-/// `LEAST_STEP`, so an integer above the line is at least that far above. A result that is less
-/// than 1 below the line, and less than `LEAST_STEP` above it, is therefore the line rounded down.
+/// `MIN_STEP`, so an integer above the line is at least that far above. A result that is less
+/// than 1 below the line, and less than `MIN_STEP` above it, is therefore the line rounded down.
 fn makes_floats(
     loaded: LoadedProgram<'_>,
     function: &Function,
@@ -78,7 +78,7 @@ fn makes_floats(
     fraction: i32,
 ) -> bool {
     /// What the lowest bit of the argument adds to the pattern in the highest octave: 2^-8.
-    const LEAST_STEP: f64 = 1.0 / (1 << (31 - MANTISSA_BITS)) as f64;
+    const MIN_STEP: f64 = 1.0 / (1 << (31 - MANTISSA_BITS)) as f64;
     let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
     let mut pattern = |numbers: Interval| {
         machine.call(function, &[ModelledInteger::inputs(numbers)]).map(ModelledInteger::resolved)
@@ -98,8 +98,8 @@ fn makes_floats(
                 (sign + i128::from(power.to_bits())) as f64
                     + beyond_power * f64::from(1 << MANTISSA_BITS)
             };
-            let line = Taylor::line(on_line(numbers.least), on_line(numbers.most));
+            let line = TaylorModel::line(on_line(numbers.least), on_line(numbers.most));
             let gap: Option<[f64; 2]> = pattern(numbers).map(|(_, model)| (model - line).range());
-            power.is_normal() && gap.is_some_and(|[low, high]| low > -1.0 && high < LEAST_STEP)
+            power.is_normal() && gap.is_some_and(|[low, high]| low > -1.0 && high < MIN_STEP)
         })
 }

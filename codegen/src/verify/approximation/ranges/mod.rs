@@ -30,7 +30,7 @@ use modelled::ModelledInteger;
 use periods::Periods;
 
 use super::Approximation;
-use super::real::Taylor;
+use super::real::TaylorModel;
 use crate::Error;
 use crate::program::{Getter, Interval};
 use crate::verify::bisection::bisect;
@@ -43,28 +43,28 @@ const FEW_ARGUMENTS: u128 = 16;
 
 /// The most ranges and single arguments that are looked at before giving up, which takes a few
 /// seconds.
-const MOST_WORK: u128 = 1 << 21;
+const MAX_WORK: u128 = 1 << 21;
 
 /// A domain of up to this many arguments is never given up on, even if each has to be run.
-const MOST_EXHAUSTIVE: u128 = 1 << 24;
+const MAX_EXHAUSTIVE: u128 = 1 << 24;
 
 /// A part of a domain that is offered to be settled.
-pub(crate) enum Part {
+pub(crate) enum Subdomain {
     /// These arguments, with the model of the function's values there.
-    Range(Interval, Taylor),
+    Range(Interval, TaylorModel),
     /// One argument, as the lookup takes it.
     Single(i128),
 }
 
 impl Approximation {
     /// A model of the function's values at these inputs. `None` if it cannot bound them.
-    fn values_over(&self, inputs: ModelledInteger) -> Option<Taylor> {
+    fn values_over(&self, inputs: ModelledInteger) -> Option<TaylorModel> {
         Some(self.function()?.over(inputs.decoded(self.arguments))).filter(|all| all.is_known())
     }
 
     /// Whether the two models show that every result in a range keeps its promises, apart from the
     /// order.
-    fn allows_all(&self, arguments: Interval, values: Taylor, results: Taylor) -> bool {
+    fn allows_all(&self, arguments: Interval, values: TaylorModel, results: TaylorModel) -> bool {
         // A model cannot show that a result is exact, so such an argument has to be run.
         let [first, last] = [arguments.least, arguments.most].map(|end| self.arguments.rank(end));
         let before_range: usize = self.exact_at.partition_point(|&rank| rank < first.min(last));
@@ -78,7 +78,7 @@ impl Approximation {
         let [below, above] =
             [of_highest.least - 1, of_lowest.most + 1].map(|rank| self.results.value_ranked(rank));
         let [least, most] = results.range();
-        (results - values).bounds().max_abs() <= self.allowance.at(values.bounds().smallest())
+        (results - values).bounds().max_abs() <= self.allowance.at(values.bounds().min_abs())
             && below < least
             && most < above
     }
@@ -101,23 +101,23 @@ impl Approximation {
     ///
     /// A range whose values have no model is bisected without being offered. The layouts use this
     /// too, to choose where to sample the function.
-    pub fn walk(
+    pub fn subdivide(
         &self,
-        mut is_settled: impl FnMut(Part) -> Result<bool, Error>,
+        mut is_settled: impl FnMut(Subdomain) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         let mut work: u128 = 0;
         let mut offer = |arguments: Interval| {
-            if work > MOST_WORK && self.domain.count() > MOST_EXHAUSTIVE {
+            if work > MAX_WORK && self.domain.count() > MAX_EXHAUSTIVE {
                 return Err(self.undecided_near(arguments.least));
             }
             if arguments.count() <= FEW_ARGUMENTS || self.function().is_none() {
                 work += arguments.count();
-                let mut singles = (arguments.least..=arguments.most).map(Part::Single);
+                let mut singles = (arguments.least..=arguments.most).map(Subdomain::Single);
                 return singles.try_for_each(|one| is_settled(one).map(drop)).map(|()| true);
             }
             work += 1;
-            let values: Option<Taylor> = self.values_over(ModelledInteger::inputs(arguments));
-            values.map_or(Ok(false), |values| is_settled(Part::Range(arguments, values)))
+            let values: Option<TaylorModel> = self.values_over(ModelledInteger::inputs(arguments));
+            values.map_or(Ok(false), |values| is_settled(Subdomain::Range(arguments, values)))
         };
         let mut runs = self.arguments.runs(self.domain).into_iter();
         runs.try_for_each(|run| bisect(run, &mut offer))
@@ -139,20 +139,20 @@ impl Approximation {
     ) -> Result<(), Error> {
         let has_domain: bool =
             matches!(getter.parameters[..], [only] if only.domain == self.domain);
-        if !has_domain || getter.takes != self.arguments {
+        if !has_domain || getter.coding != self.arguments {
             return Err(failed("the getter has another domain than the function"));
         }
         let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
-        let mut holds = |inputs: ModelledInteger, values: Taylor| {
+        let mut holds = |inputs: ModelledInteger, values: TaylorModel| {
             let answer = machine.answer(&getter.function, &[inputs]);
             let Some([result]) = answer else { return false };
             self.allows_all(inputs.interval(), values, result.decoded(self.results))
         };
         let mut period: Option<f64> = self.period;
-        self.walk(|part| {
+        self.subdivide(|part| {
             let (arguments, values) = match part {
-                Part::Single(argument) => return check_one(argument).map(|()| true),
-                Part::Range(arguments, values) => (arguments, values),
+                Subdomain::Single(argument) => return check_one(argument).map(|()| true),
+                Subdomain::Range(arguments, values) => (arguments, values),
             };
             if holds(ModelledInteger::inputs(arguments), values) {
                 return Ok(true);

@@ -20,10 +20,10 @@
 
 use super::intrinsics::toward_zero;
 use crate::program::{
-    Coding, Expr, IntType, Interval, MANTISSA_BITS, Meaning, Operator, SIGN_BIT, real, truncated,
+    Coding, Expr, IntType, Interval, Intrinsic, MANTISSA_BITS, Operator, SIGN_BIT, real, truncated,
 };
 use crate::verify::HIGH_PRODUCT_LOSS;
-use crate::verify::approximation::real::{Enclosure, Taylor};
+use crate::verify::approximation::real::{Enclosure, TaylorModel};
 use crate::verify::values::MachineValue;
 
 /// Numbers beyond this size are not followed, so that no later step outgrows an `i128`.
@@ -33,19 +33,19 @@ const HUGE: i128 = 1 << 100;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum ModelledInteger {
     /// The interval and the model both enclose the number.
-    Number(Interval, Taylor),
+    Number(Interval, TaylorModel),
     /// The number is what these enclose, taken modulo this type. Wrapping would put a jump in the
     /// model, so it is put off: a later cast often undoes it.
-    Unwrapped(Interval, Taylor, IntType),
+    Unwrapped(Interval, TaylorModel, IntType),
     /// The number is the bit pattern of a float, whose value the model encloses.
-    Float(Taylor),
+    Float(TaylorModel),
 }
 
 impl ModelledInteger {
     /// The argument itself, as it runs through these numbers.
     pub fn inputs(numbers: Interval) -> Self {
         let [first, last] = [numbers.least, numbers.most].map(Enclosure::of_integer);
-        Self::Number(numbers, Taylor::through(first, last))
+        Self::Number(numbers, TaylorModel::through(first, last))
     }
 
     /// A number of which only an interval is known.
@@ -54,7 +54,7 @@ impl ModelledInteger {
     }
 
     /// A number that both of these enclose. Each is narrowed by the other.
-    pub fn new(numbers: Interval, model: Taylor) -> Self {
+    pub fn new(numbers: Interval, model: TaylorModel) -> Self {
         let Interval { least, most } = whole_numbers(model);
         let numbers = Interval::new(numbers.least.max(least), numbers.most.min(most));
         Self::Number(numbers, model.within(enclosure(numbers)))
@@ -62,7 +62,7 @@ impl ModelledInteger {
 
     /// The interval and the model of the number itself. A pending wrap or a float's pattern leaves
     /// only the bounds of its type.
-    pub fn resolved(self) -> (Interval, Taylor) {
+    pub fn resolved(self) -> (Interval, TaylorModel) {
         match self {
             Self::Number(numbers, model) => (numbers, model),
             Self::Unwrapped(..) | Self::Float(_) => Self::flat(self.interval()).resolved(),
@@ -72,7 +72,7 @@ impl ModelledInteger {
     /// Encloses a number near zero that is congruent to this one modulo a type, for a step that
     /// wraps. As a `u32`, 0xffffffff is taken as -1. A product with the large form would wrap at
     /// each step of the other factor, and could not be modelled.
-    fn congruent(self, ty: IntType) -> (Interval, Taylor) {
+    fn congruent(self, ty: IntType) -> (Interval, TaylorModel) {
         let (numbers, model) = match self {
             Self::Unwrapped(numbers, model, own) if own.bits >= ty.bits => (numbers, model),
             _ => self.resolved(),
@@ -81,7 +81,7 @@ impl ModelledInteger {
     }
 
     /// The number that these enclose, taken modulo a type.
-    fn wrapped(numbers: Interval, model: Taylor, ty: IntType) -> Self {
+    fn wrapped(numbers: Interval, model: TaylorModel, ty: IntType) -> Self {
         let (numbers, model) = in_one_period(model, ty.bits).unwrap_or((numbers, model));
         // Numbers that span more than the type are not worth following, and might outgrow an
         // `i128`.
@@ -96,7 +96,7 @@ impl ModelledInteger {
     }
 
     /// Encloses the real value that the number stands for.
-    pub fn decoded(self, coding: Coding) -> Taylor {
+    pub fn decoded(self, coding: Coding) -> TaylorModel {
         if let (Self::Float(value), Coding::Float) = (self, coding) {
             return value;
         }
@@ -106,7 +106,7 @@ impl ModelledInteger {
         }
         let [first, last] = [numbers.least, numbers.most].map(|pattern| coding.value(pattern));
         if (numbers.least < SIGN_BIT) != (numbers.most < SIGN_BIT) || !last.is_finite() {
-            return Taylor::UNKNOWN;
+            return TaylorModel::UNKNOWN;
         }
         // A float's value is linear in its pattern up to the next exponent. From there on it bends
         // ever further off that line, so the gap at the last pattern bounds all the others.
@@ -115,7 +115,7 @@ impl ModelledInteger {
         let bend = Enclosure::from(last)
             - first
             - Enclosure::of_integer(numbers.most - numbers.least) * step;
-        let line: Taylor = (model - Enclosure::of_integer(numbers.least)) * step + first;
+        let line: TaylorModel = (model - Enclosure::of_integer(numbers.least)) * step + first;
         (line + bend.hull(Enclosure::ZERO)).within(Enclosure::between(first, last))
     }
 }
@@ -126,28 +126,28 @@ fn enclosure(numbers: Interval) -> Enclosure {
 }
 
 /// The integers within a model's bounds.
-fn whole_numbers(model: Taylor) -> Interval {
+fn whole_numbers(model: TaylorModel) -> Interval {
     let [least, most] = model.range();
     Interval::new(truncated(least.ceil()), truncated(most.floor()))
 }
 
 /// For a model that sweeps through many periods, encloses a number that has the same lowest `bits`
 /// bits, and nearly no sweep. `None` if no sweep can be dropped.
-fn in_one_period(model: Taylor, bits: u32) -> Option<(Interval, Taylor)> {
-    let model: Taylor = model.modulo(real(1 << bits).into())?;
+fn in_one_period(model: TaylorModel, bits: u32) -> Option<(Interval, TaylorModel)> {
+    let model: TaylorModel = model.modulo(real(1 << bits).into())?;
     let numbers =
         Some(whole_numbers(model)).filter(|&all| Interval::new(-HUGE, HUGE).covers(all))?;
     Some(moved_into(numbers, model, IntType { bits, is_signed: false }))
 }
 
 /// Moves the numbers by the multiple of a type's size that brings the least of them into it.
-fn moved_into(numbers: Interval, model: Taylor, ty: IntType) -> (Interval, Taylor) {
+fn moved_into(numbers: Interval, model: TaylorModel, ty: IntType) -> (Interval, TaylorModel) {
     let offset: i128 = ty.wrap(numbers.least) - numbers.least;
     (Interval::new(numbers.least + offset, numbers.most + offset), plus(model, offset))
 }
 
 /// Adds an integer to a model.
-fn plus(model: Taylor, amount: i128) -> Taylor {
+fn plus(model: TaylorModel, amount: i128) -> TaylorModel {
     if amount == 0 { model } else { model + Enclosure::of_integer(amount) }
 }
 
@@ -157,7 +157,7 @@ fn plus(model: Taylor, amount: i128) -> Taylor {
 fn masked(
     operator: Operator,
     numbers: Interval,
-    model: Taylor,
+    model: TaylorModel,
     mask: i128,
 ) -> Option<ModelledInteger> {
     let differing: i128 = numbers.least ^ numbers.most;
@@ -167,7 +167,7 @@ fn masked(
     }
     let (first, last) = (operator.apply(numbers.least, mask), operator.apply(numbers.most, mask));
     let slope: i128 = (last - first).signum();
-    let moved: Taylor = plus(model * real(slope), first - slope * numbers.least);
+    let moved: TaylorModel = plus(model * real(slope), first - slope * numbers.least);
     Some(ModelledInteger::new(Interval::new(first.min(last), first.max(last)), moved))
 }
 
@@ -211,7 +211,7 @@ impl MachineValue for ModelledInteger {
         if matches!(operator, Add | Subtract | Multiply) {
             let operand = |one: Self| if wraps { one.congruent(step.ty) } else { one.resolved() };
             let ((numbers, model), (others, other)) = (operand(left), operand(right));
-            let model: Taylor = match operator {
+            let model: TaylorModel = match operator {
                 Add => model + other,
                 Subtract => model - other,
                 _ => model * other,
@@ -243,25 +243,25 @@ impl MachineValue for ModelledInteger {
         Some(modelled.unwrap_or_else(|| Self::flat(results)))
     }
 
-    fn of_intrinsic(meaning: Meaning, arguments: &[Self]) -> Option<Self> {
+    fn of_intrinsic(meaning: Intrinsic, arguments: &[Self]) -> Option<Self> {
         if arguments.iter().all(|argument| argument.interval().count() == 1) {
             return None;
         }
         match (meaning, arguments) {
-            (Meaning::HighProduct, [one, other]) => {
-                let product: Taylor = one.resolved().1 * other.resolved().1;
-                let high: Taylor =
-                    product * 0.5_f64.powi(32) - Taylor::between(0.0, HIGH_PRODUCT_LOSS);
+            (Intrinsic::HighProduct, [one, other]) => {
+                let product: TaylorModel = one.resolved().1 * other.resolved().1;
+                let high: TaylorModel =
+                    product * 0.5_f64.powi(32) - TaylorModel::between(0.0, HIGH_PRODUCT_LOSS);
                 // No part of the product is negative unless the first factor is.
                 let least: i32 = if one.interval().least < 0 { i32::MIN } else { 0 };
                 Some(Self::new(Interval::new(least, i32::MAX), high))
             }
-            (Meaning::Float { fraction, .. }, [fixed]) => {
+            (Intrinsic::Float { fraction, .. }, [fixed]) => {
                 let ((numbers, model), unit) = (fixed.resolved(), 0.5_f64.powi(fraction));
                 let [first, last] =
                     [numbers.least, numbers.most].map(|end| toward_zero(end) as f64 * unit);
                 // Rounding towards zero loses less than `EPSILON` of the value.
-                let kept = Taylor::between(1.0 - f64::from(f32::EPSILON), 1.0);
+                let kept = TaylorModel::between(1.0 - f64::from(f32::EPSILON), 1.0);
                 Some(Self::Float((model * unit * kept).within(Enclosure::between(first, last))))
             }
             _ => None,

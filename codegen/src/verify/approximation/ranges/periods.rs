@@ -8,7 +8,7 @@
 //! argument = place + k * stride        k = 0, 1, … turns
 //! ```
 //!
-//! The models carry the second term along, as their [`Taylor::sweep`]. A sine drops it, since
+//! The models carry the second term along, as their [`TaylorModel::sweep`]. A sine drops it, since
 //! whole multiples of 2π make no difference, and so does the mask by which a lookup finds its
 //! phase. Each keeps the drift: the little by which a period misses 2π, or the mask's size. So only
 //! the first period has to be bisected, and each part of it is proved for all its images too. The
@@ -18,18 +18,18 @@
 //! wide, and no part is proved this way.
 
 use super::modelled::ModelledInteger;
-use super::{FEW_ARGUMENTS, MOST_WORK};
+use super::{FEW_ARGUMENTS, MAX_WORK};
 use crate::program::{Interval, real, truncated};
-use crate::verify::approximation::real::{Enclosure, Taylor};
+use crate::verify::approximation::real::{Enclosure, TaylorModel};
 use crate::verify::bisection::bisect;
 
 /// Up to this many periods are quicker to prove one by one.
-const FEWEST_PERIODS: f64 = 3.0;
+const MIN_PERIODS: f64 = 3.0;
 
 /// The most places that may stay unproved. A place or two do wherever a piece of the lookup ends.
 /// More than this show that its error leaves too little room for the drift of all periods together,
 /// and they are better proved apart.
-const MOST_UNPROVED: usize = 1 << 12;
+const MAX_UNPROVED: usize = 1 << 12;
 
 /// A range of arguments, as the places of its first period and their images in the later ones.
 pub(super) struct Periods {
@@ -46,7 +46,7 @@ impl Periods {
         // Rounding up costs nothing, and makes sure that the periods cover the range, however the
         // division has rounded.
         let turns: f64 = (real(arguments.most - arguments.least) / stride).ceil();
-        let is_worthwhile: bool = stride > FEW_ARGUMENTS as f64 && turns > FEWEST_PERIODS;
+        let is_worthwhile: bool = stride > FEW_ARGUMENTS as f64 && turns > MIN_PERIODS;
         is_worthwhile.then_some(Self { arguments, stride, turns })
     }
 
@@ -54,8 +54,8 @@ impl Periods {
     /// covers the real numbers up to the next one.
     fn inputs(&self, places: Interval) -> ModelledInteger {
         let [first, end] = [places.least, places.most + 1].map(Enclosure::of_integer);
-        let sweep = Taylor::sweep(Enclosure::product(self.stride, self.turns), self.turns);
-        ModelledInteger::new(self.arguments, Taylor::through(first, end) + sweep)
+        let sweep = TaylorModel::sweep(Enclosure::product(self.stride, self.turns), self.turns);
+        ModelledInteger::new(self.arguments, TaylorModel::through(first, end) + sweep)
     }
 
     /// A quick trial: whether `holds` proves the images of either of two places. It does not if the
@@ -72,7 +72,7 @@ impl Periods {
         &self,
         holds: &mut impl FnMut(ModelledInteger) -> bool,
     ) -> Option<Vec<Interval>> {
-        let most_unproved: usize = MOST_UNPROVED.min((MOST_WORK as f64 / self.turns) as usize);
+        let most_unproved: usize = MAX_UNPROVED.min((MAX_WORK as f64 / self.turns) as usize);
         let first: i128 = self.arguments.least;
         let mut unproved: Vec<Interval> = Vec::new();
         let outcome = bisect(Interval::new(first, first + truncated(self.stride)), |places| {

@@ -7,7 +7,7 @@
 //! differ from one machine to the next.
 
 use super::models::{self, LIBM_ERROR};
-use super::{Expression, Operator, Taylor};
+use super::{Expression, FormulaOperator, TaylorModel};
 
 /// The arguments that a name takes, and what a call of it becomes.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ enum Precision {
 #[derive(Clone, Copy)]
 pub struct UnaryFunction {
     pub(super) at: fn(f64) -> f64,
-    exact: fn(Taylor) -> Taylor,
+    exact: fn(TaylorModel) -> TaylorModel,
     precision: Precision,
 }
 
@@ -48,13 +48,13 @@ pub struct UnaryFunction {
 #[derive(Clone, Copy)]
 pub struct BinaryFunction {
     pub(super) at: fn(f64, f64) -> f64,
-    pub(super) over: fn(Taylor, Taylor) -> Taylor,
+    pub(super) over: fn(TaylorModel, TaylorModel) -> TaylorModel,
 }
 
 impl UnaryFunction {
     /// Encloses the computed values: the exact model, widened by the function's error.
-    pub(super) fn over(self, x: Taylor) -> Taylor {
-        let exact: Taylor = (self.exact)(x);
+    pub(super) fn over(self, x: TaylorModel) -> TaylorModel {
+        let exact: TaylorModel = (self.exact)(x);
         match self.precision {
             Precision::Exact => exact,
             Precision::Libm => exact.with_relative_error(LIBM_ERROR),
@@ -66,19 +66,22 @@ impl UnaryFunction {
     }
 }
 
-const fn unary(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+const fn unary(at: fn(f64) -> f64, exact: fn(TaylorModel) -> TaylorModel) -> CallForm {
     CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Libm })
 }
 
-const fn bounded(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+const fn bounded(at: fn(f64) -> f64, exact: fn(TaylorModel) -> TaylorModel) -> CallForm {
     CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Bounded })
 }
 
-const fn exact(at: fn(f64) -> f64, exact: fn(Taylor) -> Taylor) -> CallForm {
+const fn exact(at: fn(f64) -> f64, exact: fn(TaylorModel) -> TaylorModel) -> CallForm {
     CallForm::Unary(UnaryFunction { at, exact, precision: Precision::Exact })
 }
 
-const fn binary(at: fn(f64, f64) -> f64, over: fn(Taylor, Taylor) -> Taylor) -> CallForm {
+const fn binary(
+    at: fn(f64, f64) -> f64,
+    over: fn(TaylorModel, TaylorModel) -> TaylorModel,
+) -> CallForm {
     CallForm::Binary(BinaryFunction { at, over })
 }
 
@@ -174,7 +177,7 @@ impl Builtin {
                     .map(|pair| of_two(LOGARITHM, pair)),
             },
             CallForm::Modulo => {
-                exactly(arguments, TWO_ARGUMENTS).map(|[x, y]| Operator::Remainder.of(x, y))
+                exactly(arguments, TWO_ARGUMENTS).map(|[x, y]| FormulaOperator::Remainder.of(x, y))
             }
             CallForm::Clamp => exactly(arguments, "a number and its two bounds")
                 .map(|[x, low, high]| of_two(LEAST, [of_two(MOST, [x, low]), high])),

@@ -114,7 +114,7 @@ impl Enclosure {
 
     /// The least absolute value of a number in it, which is known as its mignitude. It is 0 if the
     /// interval holds zero.
-    pub fn smallest(self) -> f64 {
+    pub fn min_abs(self) -> f64 {
         self.least.max(-self.most).max(0.0)
     }
 
@@ -132,7 +132,7 @@ impl Enclosure {
 
     /// The squares of its numbers. Unlike `self * self`, this is never negative.
     pub fn squared(self) -> Self {
-        let sizes = Self::between(self.smallest(), self.max_abs());
+        let sizes = Self::between(self.min_abs(), self.max_abs());
         sizes * sizes
     }
 
@@ -248,7 +248,7 @@ impl<T: Into<Self>> Div<T> for Enclosure {
     fn div(self, divisor: T) -> Self {
         let divisor: Self = divisor.into();
         let inverse = |end: f64| Self::near(end.recip());
-        match divisor.smallest() > 0.0 {
+        match divisor.min_abs() > 0.0 {
             true => self * inverse(divisor.least).hull(inverse(divisor.most)),
             false => Self::UNKNOWN,
         }

@@ -25,7 +25,7 @@ pub enum Expression {
     Number(f64),
     /// The coordinate at this index of the point.
     Variable(usize),
-    Operation(Operator, Box<[Expression; 2]>),
+    Operation(FormulaOperator, Box<[Expression; 2]>),
     /// A call of a function of one argument, with the function's name.
     UnaryCall(&'static str, UnaryFunction, Box<Expression>),
     /// A call of a function of two arguments, with the function's name.
@@ -36,7 +36,7 @@ pub enum Expression {
 
 /// An operator of a formula, on doubles.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Operator {
+pub enum FormulaOperator {
     Add,
     Subtract,
     Multiply,
@@ -99,7 +99,7 @@ impl Expression {
 
     /// A formula that is 1 where this one is true, and otherwise 0.
     pub fn truth(self) -> Self {
-        Operator::Unequal.of(self, Self::Number(0.0))
+        FormulaOperator::Unequal.of(self, Self::Number(0.0))
     }
 
     /// Constant folding: replaces each constant part with its value, unless it has none, or is so
@@ -122,7 +122,7 @@ impl Expression {
     /// The value as an exact integer, for where doubles have too few digits. `None` unless every
     /// part that passes 2^53 is made from smaller whole numbers, by steps that integers can take.
     pub fn exactly_at(&self, point: &[f64]) -> Option<i128> {
-        use Operator::{Add, Bits, Divide, Multiply, Power, Subtract};
+        use FormulaOperator::{Add, Bits, Divide, Multiply, Power, Subtract};
         let small = || {
             self.at(point).ok().filter(|value| value.abs() < EXACT_UP_TO && value.fract() == 0.0)
         };
@@ -178,7 +178,7 @@ impl Expression {
     }
 }
 
-impl Operator {
+impl FormulaOperator {
     /// The formula that applies this operator to two others.
     pub fn of(self, left: Expression, right: Expression) -> Expression {
         Expression::Operation(self, Box::new([left, right]))

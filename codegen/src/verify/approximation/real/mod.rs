@@ -10,7 +10,7 @@
 //!
 //! 1. An [`Enclosure`] is interval arithmetic that rounds outwards. Every bound is computed with
 //!    it, so the proof's own rounding errors are accounted for.
-//! 2. A [`Taylor`] is a cubic with such a bound on its remainder. Its arithmetic, and
+//! 2. A [`TaylorModel`] is a cubic with such a bound on its remainder. Its arithmetic, and
 //!    the [models of sin, exp and the rest](models), enclose exact mathematics.
 //! 3. Each step of an [`Expression`] then adds the error with which doubles take that step.
 //!    [`builtins`] pairs each named function with its model and its error.
@@ -30,10 +30,10 @@ use std::panic::RefUnwindSafe;
 
 pub use builtins::Builtin;
 pub(crate) use enclosure::Enclosure;
-pub use expression::{Bitwise, EXACT_UP_TO, Expression, Operator, Undefined};
-pub use piecewise_linear::Lines;
-pub use taylor::Taylor;
-pub use univariate::OfOneVariable;
+pub use expression::{Bitwise, EXACT_UP_TO, Expression, FormulaOperator, Undefined};
+pub use piecewise_linear::PiecewiseLinear;
+pub use taylor::TaylorModel;
+pub use univariate::UnivariateFormula;
 
 /// A real function of one argument.
 pub trait RealFunction: Send + Sync + RefUnwindSafe {
@@ -42,7 +42,7 @@ pub trait RealFunction: Send + Sync + RefUnwindSafe {
 
     /// A model that encloses what [`RealFunction::at`] gives, for every argument that `arguments`
     /// encloses.
-    fn over(&self, arguments: Taylor) -> Taylor;
+    fn over(&self, arguments: TaylorModel) -> TaylorModel;
 
     /// The value as an exact integer, if it can be computed as one. Doubles lose digits beyond
     /// 2^53.

@@ -16,7 +16,7 @@
 
 use std::f64::consts::{FRAC_2_SQRT_PI, FRAC_PI_2, LN_2, LOG2_E, LOG10_E, PI, TAU};
 
-use super::{Enclosure, Taylor};
+use super::{Enclosure, TaylorModel};
 
 /// The relative error that a function of libm is assumed to stay within. That is 16 units in the
 /// last place or more, where the worst that is known is under 4.
@@ -41,14 +41,22 @@ fn from_libm(result: f64) -> Enclosure {
 /// Narrows `series`, a model of a monotone function, to lie between the function's values at the
 /// ends of the range. Those bounds also serve where the series is unknown, as at the start of a
 /// root.
-fn monotone(x: Taylor, function: impl Fn(f64) -> Enclosure, series: Taylor) -> Taylor {
+fn monotone(
+    x: TaylorModel,
+    function: impl Fn(f64) -> Enclosure,
+    series: TaylorModel,
+) -> TaylorModel {
     let [first, last] = x.range().map(function);
     let ends: Enclosure = first.hull(last);
-    if x.is_known() && ends.is_known() { series.within(ends) } else { Taylor::UNKNOWN }
+    if x.is_known() && ends.is_known() { series.within(ends) } else { TaylorModel::UNKNOWN }
 }
 
 /// Models a monotone function, given a model of its derivative.
-fn integral(x: Taylor, function: fn(f64) -> f64, slope: fn(Taylor) -> Taylor) -> Taylor {
+fn integral(
+    x: TaylorModel,
+    function: fn(f64) -> f64,
+    slope: fn(TaylorModel) -> TaylorModel,
+) -> TaylorModel {
     let (exact, middle) = (|x: f64| from_libm(function(x)), x.bounds().middle());
     monotone(x, exact, x.integral((middle, exact(middle)), slope))
 }
@@ -58,7 +66,7 @@ fn integral(x: Taylor, function: fn(f64) -> f64, slope: fn(Taylor) -> Taylor) ->
 ///
 /// About the middle m, x^p is m^p (1 + u)^p, for u = x/m - 1. That binomial series has no powers of
 /// m in its terms, which could underflow.
-fn power(x: Taylor, exponent: Enclosure, function: impl Fn(f64) -> Enclosure) -> Taylor {
+fn power(x: TaylorModel, exponent: Enclosure, function: impl Fn(f64) -> Enclosure) -> TaylorModel {
     let middle: f64 = x.bounds().middle();
     let mut terms: [Enclosure; 5] = [Enclosure::from(1.0); 5];
     for order in 1..terms.len() {
@@ -68,34 +76,35 @@ fn power(x: Taylor, exponent: Enclosure, function: impl Fn(f64) -> Enclosure) ->
     let at_end = |end: f64| function(end) / (Enclosure::from(end) / middle).squared().squared();
     let ([first, last], at_middle) = (x.range().map(at_end), function(middle));
     let factors: [Enclosure; 5] = [at_middle, at_middle, at_middle, at_middle, first.hull(last)];
-    let share: Taylor = (x - middle) * (Enclosure::from(1.0) / middle);
-    let series: Taylor = share.series(std::array::from_fn(|order| terms[order] * factors[order]));
-    monotone(x, function, if x.bounds().smallest() > 0.0 { series } else { Taylor::UNKNOWN })
+    let share: TaylorModel = (x - middle) * (Enclosure::from(1.0) / middle);
+    let series: TaylorModel =
+        share.series(std::array::from_fn(|order| terms[order] * factors[order]));
+    monotone(x, function, if x.bounds().min_abs() > 0.0 { series } else { TaylorModel::UNKNOWN })
 }
 
-pub(super) fn reciprocal(x: Taylor) -> Taylor {
+pub(super) fn reciprocal(x: TaylorModel) -> TaylorModel {
     let inverse = |x: f64| Enclosure::from(1.0) / x;
     match x.as_constant() {
         Some(constant) => inverse(constant).into(),
-        None if x.bounds().smallest() > 0.0 => power(x, (-1.0).into(), inverse),
-        None => Taylor::UNKNOWN,
+        None if x.bounds().min_abs() > 0.0 => power(x, (-1.0).into(), inverse),
+        None => TaylorModel::UNKNOWN,
     }
 }
 
-pub(super) fn sqrt(x: Taylor) -> Taylor {
+pub(super) fn sqrt(x: TaylorModel) -> TaylorModel {
     power(x, 0.5.into(), |x| from_libm(libm::sqrt(x)))
 }
 
-pub(super) fn cbrt(x: Taylor) -> Taylor {
+pub(super) fn cbrt(x: TaylorModel) -> TaylorModel {
     power(x, Enclosure::from(1.0) / 3.0, |x| from_libm(libm::cbrt(x)))
 }
 
 /// Encloses what libm's `pow` returns, with its error.
-pub(super) fn computed_pow(base: Taylor, exponent: Taylor) -> Taylor {
+pub(super) fn computed_pow(base: TaylorModel, exponent: TaylorModel) -> TaylorModel {
     pow(base, exponent).with_relative_error(pow_error(exponent.bounds()))
 }
 
-fn pow(base: Taylor, exponent: Taylor) -> Taylor {
+fn pow(base: TaylorModel, exponent: TaylorModel) -> TaylorModel {
     let Some(exponent) = exponent.as_constant() else { return exp(exponent * ln(base)) };
     let error: f64 = pow_error(exponent.into());
     let raised = |x: f64| Enclosure::from(libm::pow(x, exponent)).with_relative_error(error);
@@ -107,46 +116,46 @@ fn pow(base: Taylor, exponent: Taylor) -> Taylor {
     raised(least).hull(raised(0.0)).hull(raised(most)).into()
 }
 
-pub(super) fn hypot(x: Taylor, y: Taylor) -> Taylor {
+pub(super) fn hypot(x: TaylorModel, y: TaylorModel) -> TaylorModel {
     let corner =
         |size: fn(Enclosure) -> f64| from_libm(libm::hypot(size(x.bounds()), size(y.bounds())));
     // These bounds hold even where the squares overflow or underflow.
-    let bounds: Enclosure = corner(Enclosure::smallest).hull(corner(Enclosure::max_abs));
+    let bounds: Enclosure = corner(Enclosure::min_abs).hull(corner(Enclosure::max_abs));
     sqrt(square(x) + square(y)).within(bounds)
 }
 
-fn square(x: Taylor) -> Taylor {
+fn square(x: TaylorModel) -> TaylorModel {
     (x * x).within(x.bounds().squared())
 }
 
-pub(super) fn exp(x: Taylor) -> Taylor {
+pub(super) fn exp(x: TaylorModel) -> TaylorModel {
     let (exact, middle) = (|x: f64| from_libm(libm::exp(x)), x.bounds().middle());
     let (value, [first, last]) = (exact(middle), x.range().map(exact));
     let terms: [Enclosure; 5] = [value, value, value / 2.0, value / 6.0, first.hull(last) / 24.0];
     monotone(x, exact, (x - middle).series(terms))
 }
 
-pub(super) fn exp2(x: Taylor) -> Taylor {
+pub(super) fn exp2(x: TaylorModel) -> TaylorModel {
     monotone(x, |x| from_libm(libm::exp2(x)), exp(x * Enclosure::near(LN_2)))
 }
 
-pub(super) fn expm1(x: Taylor) -> Taylor {
+pub(super) fn expm1(x: TaylorModel) -> TaylorModel {
     integral(x, libm::expm1, exp)
 }
 
-pub(super) fn ln(x: Taylor) -> Taylor {
+pub(super) fn ln(x: TaylorModel) -> TaylorModel {
     integral(x, libm::log, reciprocal)
 }
 
-pub(super) fn log2(x: Taylor) -> Taylor {
+pub(super) fn log2(x: TaylorModel) -> TaylorModel {
     ln(x) * Enclosure::near(LOG2_E)
 }
 
-pub(super) fn log10(x: Taylor) -> Taylor {
+pub(super) fn log10(x: TaylorModel) -> TaylorModel {
     ln(x) * Enclosure::near(LOG10_E)
 }
 
-pub(super) fn log1p(x: Taylor) -> Taylor {
+pub(super) fn log1p(x: TaylorModel) -> TaylorModel {
     integral(x, libm::log1p, |x| reciprocal(x + 1.0))
 }
 
@@ -156,16 +165,17 @@ pub(super) fn log1p(x: Taylor) -> Taylor {
 /// That quotient snaps to a whole number n if `pow(base, n)` is x, so it may then be off by the
 /// error of `pow` over ln x. For n = 0 nothing moves, and otherwise ln x is at least half of ln
 /// base.
-pub(super) fn computed_logarithm(x: Taylor, base: Taylor) -> Taylor {
-    let of_base: Taylor = ln(base).with_relative_error(LIBM_ERROR);
-    let quotient: Taylor = (ln(x).with_relative_error(LIBM_ERROR) * reciprocal(of_base)).rounded();
-    let moved = Enclosure::from(4.0 * pow_error(quotient.bounds())) / of_base.bounds().smallest();
+pub(super) fn computed_logarithm(x: TaylorModel, base: TaylorModel) -> TaylorModel {
+    let of_base: TaylorModel = ln(base).with_relative_error(LIBM_ERROR);
+    let quotient: TaylorModel =
+        (ln(x).with_relative_error(LIBM_ERROR) * reciprocal(of_base)).rounded();
+    let moved = Enclosure::from(4.0 * pow_error(quotient.bounds())) / of_base.bounds().min_abs();
     // Among subnormal numbers, `pow` is no longer right to a share of its result.
-    let is_small: bool = moved.max_abs() < 0.25 && x.bounds().smallest() >= f64::MIN_POSITIVE;
+    let is_small: bool = moved.max_abs() < 0.25 && x.bounds().min_abs() >= f64::MIN_POSITIVE;
     if is_small {
         quotient.with_relative_error(moved.max_abs() + LIBM_ERROR)
     } else {
-        Taylor::UNKNOWN
+        TaylorModel::UNKNOWN
     }
 }
 
@@ -175,49 +185,49 @@ pub(super) fn minus_one_to_one() -> Enclosure {
 
 /// Models a sine or a cosine, from functions for its value and its derivative. Whole periods of a
 /// sweep are dropped first.
-fn sinusoid(x: Taylor, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Taylor {
-    let x: Taylor = x.modulo(Enclosure::near(TAU)).unwrap_or(x);
+fn sinusoid(x: TaylorModel, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> TaylorModel {
+    let x: TaylorModel = x.modulo(Enclosure::near(TAU)).unwrap_or(x);
     let middle: f64 = x.bounds().middle();
     let (value, slope) = (from_libm(value(middle)), from_libm(slope(middle)));
     let terms = [value, slope, -value / 2.0, -slope / 6.0, minus_one_to_one() / 24.0];
     if x.is_known() {
         (x - middle).series(terms).within(minus_one_to_one())
     } else {
-        Taylor::UNKNOWN
+        TaylorModel::UNKNOWN
     }
 }
 
-pub(super) fn sin(x: Taylor) -> Taylor {
+pub(super) fn sin(x: TaylorModel) -> TaylorModel {
     sinusoid(x, libm::sin, libm::cos)
 }
 
-pub(super) fn cos(x: Taylor) -> Taylor {
+pub(super) fn cos(x: TaylorModel) -> TaylorModel {
     sinusoid(x, libm::cos, |x| -libm::sin(x))
 }
 
-pub(super) fn tan(x: Taylor) -> Taylor {
+pub(super) fn tan(x: TaylorModel) -> TaylorModel {
     sin(x) * reciprocal(cos(x))
 }
 
 /// 1 - x², in a form that stays precise near 1.
-fn one_minus_square(x: Taylor) -> Taylor {
+fn one_minus_square(x: TaylorModel) -> TaylorModel {
     (-x + 1.0) * (x + 1.0)
 }
 
-pub(super) fn asin(x: Taylor) -> Taylor {
+pub(super) fn asin(x: TaylorModel) -> TaylorModel {
     integral(x, libm::asin, |x| reciprocal(sqrt(one_minus_square(x))))
 }
 
-pub(super) fn acos(x: Taylor) -> Taylor {
+pub(super) fn acos(x: TaylorModel) -> TaylorModel {
     integral(x, libm::acos, |x| -reciprocal(sqrt(one_minus_square(x))))
 }
 
-pub(super) fn atan(x: Taylor) -> Taylor {
+pub(super) fn atan(x: TaylorModel) -> TaylorModel {
     integral(x, libm::atan, |x| reciprocal(square(x) + 1.0))
 }
 
 /// Where y may be zero and x may not be positive, the sign of a zero decides between π and -π.
-pub(super) fn atan2(y: Taylor, x: Taylor) -> Taylor {
+pub(super) fn atan2(y: TaylorModel, x: TaylorModel) -> TaylorModel {
     let quarter_turn = Enclosure::near(FRAC_PI_2);
     match (x.range(), y.range()) {
         ([least, _], _) if least > 0.0 => atan(y * reciprocal(x)),
@@ -227,49 +237,49 @@ pub(super) fn atan2(y: Taylor, x: Taylor) -> Taylor {
     }
 }
 
-pub(super) fn sinh(x: Taylor) -> Taylor {
+pub(super) fn sinh(x: TaylorModel) -> TaylorModel {
     integral(x, libm::sinh, cosh)
 }
 
-pub(super) fn cosh(x: Taylor) -> Taylor {
+pub(super) fn cosh(x: TaylorModel) -> TaylorModel {
     (exp(x) + exp(-x)) * 0.5
 }
 
-pub(super) fn tanh(x: Taylor) -> Taylor {
+pub(super) fn tanh(x: TaylorModel) -> TaylorModel {
     integral(x, libm::tanh, |x| reciprocal(square(cosh(x))))
 }
 
-pub(super) fn asinh(x: Taylor) -> Taylor {
+pub(super) fn asinh(x: TaylorModel) -> TaylorModel {
     integral(x, libm::asinh, |x| reciprocal(sqrt(square(x) + 1.0)))
 }
 
-pub(super) fn acosh(x: Taylor) -> Taylor {
+pub(super) fn acosh(x: TaylorModel) -> TaylorModel {
     integral(x, super::builtins::acosh, |x| reciprocal(sqrt(-one_minus_square(x))))
 }
 
-pub(super) fn atanh(x: Taylor) -> Taylor {
+pub(super) fn atanh(x: TaylorModel) -> TaylorModel {
     integral(x, libm::atanh, |x| reciprocal(one_minus_square(x)))
 }
 
 /// 2/√π × exp(-x²).
-fn erf_derivative(x: Taylor) -> Taylor {
+fn erf_derivative(x: TaylorModel) -> TaylorModel {
     exp(-square(x)) * Enclosure::near(FRAC_2_SQRT_PI)
 }
 
-pub(super) fn erf(x: Taylor) -> Taylor {
+pub(super) fn erf(x: TaylorModel) -> TaylorModel {
     integral(x, libm::erf, erf_derivative)
 }
 
-pub(super) fn erfc(x: Taylor) -> Taylor {
+pub(super) fn erfc(x: TaylorModel) -> TaylorModel {
     integral(x, libm::erfc, |x| -erf_derivative(x))
 }
 
-pub(super) fn abs(x: Taylor) -> Taylor {
-    most(x, -x).within(Enclosure::between(x.bounds().smallest(), x.bounds().max_abs()))
+pub(super) fn abs(x: TaylorModel) -> TaylorModel {
+    most(x, -x).within(Enclosure::between(x.bounds().min_abs(), x.bounds().max_abs()))
 }
 
 /// The greater of two values.
-pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
+pub(super) fn most(x: TaylorModel, y: TaylorModel) -> TaylorModel {
     let ([x_least, x_most], [y_least, y_most]) = (x.range(), y.range());
     match (x - y).range() {
         [least, _] if least >= 0.0 => x,
@@ -279,42 +289,43 @@ pub(super) fn most(x: Taylor, y: Taylor) -> Taylor {
 }
 
 /// The lesser of two values.
-pub(super) fn least(x: Taylor, y: Taylor) -> Taylor {
+pub(super) fn least(x: TaylorModel, y: TaylorModel) -> TaylorModel {
     -most(-x, -y)
 }
 
 /// Models a rising step function, which exceeds its argument by something from `below` to `above`.
-fn staircase(x: Taylor, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> Taylor {
+fn staircase(x: TaylorModel, function: fn(f64) -> f64, [below, above]: [f64; 2]) -> TaylorModel {
     monotone(x, |end| function(end).into(), x + Enclosure::between(below, above))
 }
 
-pub(super) fn floor(x: Taylor) -> Taylor {
+pub(super) fn floor(x: TaylorModel) -> TaylorModel {
     staircase(x, libm::floor, [-1.0, 0.0])
 }
 
-pub(super) fn ceil(x: Taylor) -> Taylor {
+pub(super) fn ceil(x: TaylorModel) -> TaylorModel {
     staircase(x, libm::ceil, [0.0, 1.0])
 }
 
-pub(super) fn trunc(x: Taylor) -> Taylor {
+pub(super) fn trunc(x: TaylorModel) -> TaylorModel {
     staircase(x, libm::trunc, [-1.0, 1.0])
 }
 
-pub(super) fn round(x: Taylor) -> Taylor {
+pub(super) fn round(x: TaylorModel) -> TaylorModel {
     staircase(x, libm::round, [-0.5, 0.5])
 }
 
-pub(super) fn sign(x: Taylor) -> Taylor {
-    monotone(x, |end| super::builtins::sign(end).into(), Taylor::UNKNOWN)
+pub(super) fn sign(x: TaylorModel) -> TaylorModel {
+    monotone(x, |end| super::builtins::sign(end).into(), TaylorModel::UNKNOWN)
 }
 
 /// The remainder with the divisor's sign.
-pub(super) fn remainder(x: Taylor, divisor: Taylor) -> Taylor {
-    let x: Taylor = divisor.as_constant().and_then(|period| x.modulo(period.into())).unwrap_or(x);
-    let quotient: Taylor = x * reciprocal(divisor);
+pub(super) fn remainder(x: TaylorModel, divisor: TaylorModel) -> TaylorModel {
+    let x: TaylorModel =
+        divisor.as_constant().and_then(|period| x.modulo(period.into())).unwrap_or(x);
+    let quotient: TaylorModel = x * reciprocal(divisor);
     let possible: Enclosure = divisor.bounds().hull(Enclosure::ZERO);
     match floor(quotient).as_constant() {
-        _ if !quotient.is_known() => Taylor::UNKNOWN,
+        _ if !quotient.is_known() => TaylorModel::UNKNOWN,
         Some(times) => (x - divisor * times).within(possible),
         None => possible.into(),
     }

@@ -4,19 +4,20 @@
 //! ends, plus an interval for how far the lines stray from that chord. They are furthest from it at
 //! a corner or an end, so only those need to be looked at.
 
-use super::{Enclosure, RealFunction, Taylor};
+use super::{Enclosure, RealFunction, TaylorModel};
 
-/// The six roundings in [`Lines::at`] lose less than this share of the larger end of a line.
+/// The six roundings in [`PiecewiseLinear::at`] lose less than this share of the larger end of a
+/// line.
 const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
 /// The straight lines through some points. The function is level before the first point and after
 /// the last.
-pub struct Lines {
+pub struct PiecewiseLinear {
     /// Each x and y, by rising x. There is at least one.
     pub points: Vec<[f64; 2]>,
 }
 
-impl Lines {
+impl PiecewiseLinear {
     /// How many points have an x of at most `argument`.
     fn up_to(&self, argument: f64) -> usize {
         self.points.partition_point(|&[x, _]| x <= argument)
@@ -36,13 +37,13 @@ impl Lines {
     }
 }
 
-impl RealFunction for Lines {
+impl RealFunction for PiecewiseLinear {
     fn at(&self, argument: f64) -> f64 {
         let [[x, y], [next_x, next_y]] = self.around(argument);
         if next_x > x { y + (next_y - y) * ((argument - x) / (next_x - x)) } else { y }
     }
 
-    fn over(&self, arguments: Taylor) -> Taylor {
+    fn over(&self, arguments: TaylorModel) -> TaylorModel {
         let [first, last] = arguments.range();
         let start: f64 = self.at(first);
         // Any slope is sound, since the gaps are measured from it.
@@ -56,7 +57,7 @@ impl RealFunction for Lines {
         }
         let outer = [first, last].into_iter().flat_map(|end| self.around(end));
         let sizes: Enclosure = outer.fold(heights, |sizes, [_, y]| sizes.hull(y.into()));
-        let chord: Taylor = (arguments - first) * slope + start;
+        let chord: TaylorModel = (arguments - first) * slope + start;
         (chord + gaps).within(heights) + Enclosure::around_zero(sizes.error(ROUNDING))
     }
 }

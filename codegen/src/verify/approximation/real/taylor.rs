@@ -32,7 +32,7 @@ use super::Enclosure;
 
 /// Encloses a real value for each input of a range.
 #[derive(Clone, Copy, Debug)]
-pub struct Taylor {
+pub struct TaylorModel {
     /// The coefficients of the powers of `t`, lowest first.
     terms: [f64; 4],
     /// The coefficient of `u`, or 0 for a single period.
@@ -45,7 +45,7 @@ pub struct Taylor {
     bounds: Enclosure,
 }
 
-impl Taylor {
+impl TaylorModel {
     /// A value that may be anything, or undefined. Arithmetic on it gives `UNKNOWN` again.
     pub const UNKNOWN: Self = Self::flat(0.0, f64::INFINITY, Enclosure::UNKNOWN);
 
@@ -204,7 +204,7 @@ impl Taylor {
     }
 }
 
-impl From<Enclosure> for Taylor {
+impl From<Enclosure> for TaylorModel {
     fn from(bounds: Enclosure) -> Self {
         match bounds.split() {
             (middle, remainder) if remainder.is_finite() => Self::flat(middle, remainder, bounds),
@@ -213,13 +213,13 @@ impl From<Enclosure> for Taylor {
     }
 }
 
-impl From<f64> for Taylor {
+impl From<f64> for TaylorModel {
     fn from(number: f64) -> Self {
         if number.is_finite() { Self::flat(number, 0.0, number.into()) } else { Self::UNKNOWN }
     }
 }
 
-impl Neg for Taylor {
+impl Neg for TaylorModel {
     type Output = Self;
 
     fn neg(self) -> Self {
@@ -227,7 +227,7 @@ impl Neg for Taylor {
     }
 }
 
-impl<T: Into<Self>> Add<T> for Taylor {
+impl<T: Into<Self>> Add<T> for TaylorModel {
     type Output = Self;
 
     fn add(self, other: T) -> Self {
@@ -244,7 +244,7 @@ impl<T: Into<Self>> Add<T> for Taylor {
     }
 }
 
-impl<T: Into<Self>> Sub<T> for Taylor {
+impl<T: Into<Self>> Sub<T> for TaylorModel {
     type Output = Self;
 
     fn sub(self, other: T) -> Self {
@@ -252,7 +252,7 @@ impl<T: Into<Self>> Sub<T> for Taylor {
     }
 }
 
-impl<T: Into<Self>> Mul<T> for Taylor {
+impl<T: Into<Self>> Mul<T> for TaylorModel {
     type Output = Self;
 
     /// For cubics P and Q with remainders r and s, (P + r)(Q + s) is PQ + r(Q + s) + sP. The last

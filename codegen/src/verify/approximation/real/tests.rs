@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
-use super::{Builtin, Enclosure, OfOneVariable, RealFunction, Taylor};
+use super::{Builtin, Enclosure, RealFunction, TaylorModel, UnivariateFormula};
 use crate::builder::parse;
 
 /// The forms from which random formulas are built, in which `a` and `b` stand for smaller ones.
@@ -15,8 +15,8 @@ const OF_TWO: &str = "a+b a-b a*b a/b a**b a%b atan2(a,b) hypot(a,b) log(a,b) mi
 /// A range is cut into this many equal parts, whose ends are all tried.
 const PARTS: u32 = 24;
 
-fn function(text: &str) -> Option<OfOneVariable> {
-    Some(OfOneVariable { expression: parse::formula(text, &["x"]).ok()?, is_whole: false })
+fn function(text: &str) -> Option<UnivariateFormula> {
+    Some(UnivariateFormula { expression: parse::formula(text, &["x"]).ok()?, is_whole: false })
 }
 
 /// A call such as `sin(x)` for each function that takes one argument.
@@ -30,19 +30,20 @@ fn calls_of_one() -> Vec<String> {
 ///
 /// Subtracting the cubic through four of those values leaves a model so thin that any fault in a
 /// term or in a remainder shows.
-fn check(text: &str, function: &OfOneVariable, first: f64, step: f64) -> bool {
+fn check(text: &str, function: &UnivariateFormula, first: f64, step: f64) -> bool {
     let at = |part: u32| first + step * f64::from(part);
-    let line = Taylor::line(first, at(PARTS));
+    let line = TaylorModel::line(first, at(PARTS));
     let model = function.over(line);
     if !model.is_known() {
         return false;
     }
     let [a, b, c, d] = [0, 8, 16, 24].map(|part| function.at(at(part)));
     let differences = [(d - 3.0 * c + 3.0 * b - a) / 6.0, (c - 2.0 * b + a) / 2.0, b - a, a];
-    let cubic = |x: Taylor| {
+    let cubic = |x: TaylorModel| {
         let place = (x - first) * (8.0 * step).recip();
-        let horner = |sum: Taylor, (node, term): (u8, f64)| sum * (place - f64::from(node)) + term;
-        (0..4).rev().zip(differences).fold(Taylor::from(0.0), horner)
+        let horner =
+            |sum: TaylorModel, (node, term): (u8, f64)| sum * (place - f64::from(node)) + term;
+        (0..4).rev().zip(differences).fold(TaylorModel::from(0.0), horner)
     };
     let ([low, high], [least, most]) = ((model - cubic(line)).range(), model.range());
     for x in (0..=PARTS).map(at) {
@@ -145,8 +146,9 @@ fn a_sweep_encloses_each_turn_and_a_wave_drops_it() {
         for _ in 0..200 {
             let (first, turns) = (0.1 + 2.0 * random.f64(), f64::from(random.u8(1..)));
             let stride = TAU + (random.f64() - 0.5) * 1e-6;
-            let sweep = Taylor::sweep(Enclosure::product(stride, turns), turns);
-            let [least, most] = function.over(Taylor::line(first, first + 1e-3) + sweep).range();
+            let sweep = TaylorModel::sweep(Enclosure::product(stride, turns), turns);
+            let [least, most] =
+                function.over(TaylorModel::line(first, first + 1e-3) + sweep).range();
             for turn in [0.0, (turns * random.f64()).floor(), turns] {
                 let value =
                     function.at(first + (0.001 + 0.998 * random.f64()) * 1e-3 + turn * stride);

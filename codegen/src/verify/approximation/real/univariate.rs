@@ -8,23 +8,23 @@
 //! If a condition is undecided over the range, the model covers both branches. If any step may have
 //! no value, the model is unknown.
 
-use super::expression::{Bitwise, EXACT_UP_TO, Expression, Operator};
-use super::{Enclosure, RealFunction, Taylor, Undefined, models};
+use super::expression::{Bitwise, EXACT_UP_TO, Expression, FormulaOperator};
+use super::{Enclosure, RealFunction, TaylorModel, Undefined, models};
 
 /// A formula as a function that can be proved over ranges.
-pub struct OfOneVariable {
+pub struct UnivariateFormula {
     /// The formula, which may use only variable 0.
     pub expression: Expression,
     /// Whether the variable takes only whole values.
     pub is_whole: bool,
 }
 
-impl RealFunction for OfOneVariable {
+impl RealFunction for UnivariateFormula {
     fn at(&self, argument: f64) -> f64 {
         self.expression.at(&[argument]).unwrap_or(f64::NAN)
     }
 
-    fn over(&self, arguments: Taylor) -> Taylor {
+    fn over(&self, arguments: TaylorModel) -> TaylorModel {
         self.model(&self.expression, arguments)
     }
 
@@ -37,17 +37,17 @@ impl RealFunction for OfOneVariable {
     }
 }
 
-impl OfOneVariable {
+impl UnivariateFormula {
     /// Encloses all that [`Expression::at`] gives. It is unknown if any of that may be undefined.
-    fn model(&self, expression: &Expression, arguments: Taylor) -> Taylor {
+    fn model(&self, expression: &Expression, arguments: TaylorModel) -> TaylorModel {
         let part = |part: &Expression| self.model(part, arguments);
         match expression {
             Expression::Number(number) => (*number).into(),
             Expression::Variable(_) => arguments,
             Expression::Operation(operator, sides) => {
                 let at = |[left, right]: [f64; 2]| operator.apply(left, right).unwrap_or(f64::NAN);
-                let over = |[left, right]: [Taylor; 2]| match operator {
-                    Operator::Bits(_) if !self.is_whole(&sides[0]) => Taylor::UNKNOWN,
+                let over = |[left, right]: [TaylorModel; 2]| match operator {
+                    FormulaOperator::Bits(_) if !self.is_whole(&sides[0]) => TaylorModel::UNKNOWN,
                     _ => operator.over(left, right),
                 };
                 step(sides.each_ref().map(part), at, over)
@@ -62,8 +62,8 @@ impl OfOneVariable {
             Expression::Choice(parts) => {
                 let [condition, then, otherwise] = &**parts;
                 match part(condition).bounds() {
-                    condition if !condition.is_known() => Taylor::UNKNOWN,
-                    condition if condition.smallest() > 0.0 => part(then),
+                    condition if !condition.is_known() => TaylorModel::UNKNOWN,
+                    condition if condition.min_abs() > 0.0 => part(then),
                     condition if condition.max_abs() == 0.0 => part(otherwise),
                     _ => part(then).either(part(otherwise)),
                 }
@@ -74,7 +74,7 @@ impl OfOneVariable {
     /// Whether an expression's form alone shows that its values are whole, as a bit operator
     /// requires.
     fn is_whole(&self, expression: &Expression) -> bool {
-        use Operator::{Add, Divide, Multiply, Power, Remainder, Subtract};
+        use FormulaOperator::{Add, Divide, Multiply, Power, Remainder, Subtract};
         let are_whole = |parts: &[Expression]| parts.iter().all(|part| self.is_whole(part));
         match expression {
             Expression::Number(number) => number.fract() == 0.0,
@@ -95,12 +95,12 @@ impl OfOneVariable {
 /// Models one step of a formula, which `at` takes on doubles and `over` on models. A step on
 /// constants is simply taken, which leaves no error to add.
 fn step<const COUNT: usize>(
-    operands: [Taylor; COUNT],
+    operands: [TaylorModel; COUNT],
     at: impl Fn([f64; COUNT]) -> f64,
-    over: impl FnOnce([Taylor; COUNT]) -> Taylor,
-) -> Taylor {
+    over: impl FnOnce([TaylorModel; COUNT]) -> TaylorModel,
+) -> TaylorModel {
     if !operands.iter().all(|operand| operand.is_known()) {
-        return Taylor::UNKNOWN;
+        return TaylorModel::UNKNOWN;
     }
     if operands.iter().any(|operand| operand.as_constant().is_none()) {
         return over(operands);
@@ -120,9 +120,9 @@ fn step<const COUNT: usize>(
     others.fold(with_signs(0), Enclosure::hull).into()
 }
 
-impl Operator {
-    /// Encloses what [`Operator::apply`] computes, with its rounding.
-    fn over(self, left: Taylor, right: Taylor) -> Taylor {
+impl FormulaOperator {
+    /// Encloses what [`FormulaOperator::apply`] computes, with its rounding.
+    fn over(self, left: TaylorModel, right: TaylorModel) -> TaylorModel {
         let is_exact: bool = left.bounds().max_abs() < EXACT_UP_TO;
         match self {
             Self::Add => (left + right).rounded(),
@@ -134,8 +134,8 @@ impl Operator {
             Self::Bits(operator) if is_exact => right
                 .as_constant()
                 .and_then(|right| operator.over(left, right))
-                .unwrap_or(Taylor::UNKNOWN),
-            Self::Remainder | Self::Bits(_) => Taylor::UNKNOWN,
+                .unwrap_or(TaylorModel::UNKNOWN),
+            Self::Remainder | Self::Bits(_) => TaylorModel::UNKNOWN,
             comparison => {
                 // The outcome changes only where the difference passes zero.
                 let [least, most] = (left - right).range();
@@ -151,7 +151,7 @@ impl Operator {
 impl Bitwise {
     /// Models a shift, a mask of low bits or a complement, all of which are exact in doubles.
     /// `None` for any other bit operation, which no curve can follow.
-    fn over(self, whole: Taylor, right: f64) -> Option<Taylor> {
+    fn over(self, whole: TaylorModel, right: f64) -> Option<TaylorModel> {
         let [first, last] = whole.range().map(|end| self.apply(end.round(), right).ok());
         let ends = Enclosure::between(first?, last?);
         // A longer shift to the right gives the same, and would underflow here.
