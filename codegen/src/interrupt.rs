@@ -46,15 +46,20 @@ pub fn checkpoint() {
     }
 }
 
-#[test]
-fn a_raised_interrupt_stops_only_the_thread_that_watches_it() {
-    let pack = || crate::Table::from_fn("square", 0..100, |i| i * i).unwrap().pack().is_ok();
-    let interrupt = Interrupt::default();
-    interrupt.raise();
-    let watching = std::thread::spawn(move || {
-        interrupt.watch();
-        pack()
-    });
-    assert!(watching.join().is_err());
-    assert!(pack());
+#[cfg(test)]
+mod tests {
+    use super::Interrupt;
+
+    #[test]
+    fn a_raised_interrupt_stops_only_the_thread_that_watches_it() {
+        let pack = || crate::Table::from_fn("square", 0..100, |i| i * i).unwrap().pack().is_ok();
+        let interrupt = Interrupt::default();
+        interrupt.raise();
+        let watching = std::thread::spawn(move || {
+            interrupt.watch();
+            pack()
+        });
+        assert!(watching.join().is_err());
+        assert!(pack());
+    }
 }

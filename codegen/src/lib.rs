@@ -69,6 +69,7 @@ struct ReadmeExample;
 
 pub use cost::Target;
 pub use error::Error;
+pub use layout::MAX_ENTRIES;
 pub use lookup::Lookup;
 pub use names::{Name, Section};
 pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
@@ -78,5 +79,5 @@ pub use problems::{game, rod, snowman};
 pub use table::Tolerance;
 #[doc(hidden)]
 pub use table::builder;
-pub use table::{Cell, Domain, Extra, Keys, MAX_ENTRIES, Outside, Storable, Table, Value};
+pub use table::{Cell, Domain, Extra, Keys, Outside, Storable, Table, Value};
 pub use verify::Accuracy;

@@ -91,9 +91,9 @@ fn a_use_is_seen_through_re_exports() {
 
 #[test]
 fn unrelated_types_have_different_names() {
-    // Each of these is one idea that has several forms, or is public API that a crate or a module
-    // qualifies.
-    let shared: &[&str] = &[];
+    // `Vector` has a form for each processor. The others are public API, in which the crate or the
+    // module tells them apart.
+    let shared: [&str; 6] = ["Error", "Lookup", "Strategy", "Table", "Text", "Vector"];
     let mut homes: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for folder in ["src", "codegen/src", "codegen/macros/src", "python/src"] {
         for (name, module) in Crate::read(Path::new(folder)).0 {

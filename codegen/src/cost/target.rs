@@ -3,11 +3,9 @@
 //! To add one, give [`Target`] a variant, put its line at the same place in `TARGETS`, and give it
 //! prices in [`chips`], or share those of a near relative.
 
-use std::str::FromStr;
 use std::{env, fmt};
 
 use super::chips::{self, Chip};
-use crate::Error;
 
 /// What a lookup is tuned for. The generated code is correct on every other processor too.
 ///
@@ -227,18 +225,14 @@ impl Target {
     pub(super) fn chip(self) -> &'static Chip {
         self.info().chip
     }
-}
 
-impl FromStr for Target {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
+    /// The target with this name or alias, in any letter case, and with `_` for `-`.
+    pub(crate) fn named(text: &str) -> Option<Self> {
         let name: String = text.replace('_', "-").to_ascii_lowercase();
         let is_named = |info: &&TargetInfo| {
             info.name == name || info.aliases.split_whitespace().any(|one| one == name)
         };
-        let named = TARGETS.iter().find(is_named);
-        named.map(|info| info.target).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
+        TARGETS.iter().find(is_named).map(|info| info.target)
     }
 }
 

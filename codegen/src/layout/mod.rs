@@ -60,6 +60,9 @@ pub(crate) use texts::TextStore;
 use self::plan::Extent;
 use crate::program::{Body, Expr, Interval};
 
+/// The most entries that a table may have.
+pub const MAX_ENTRIES: usize = 1 << 24;
+
 /// A sequence of integers, which is never empty. It is shared, because many plans are proposed for
 /// the same values.
 pub(crate) type Values = Arc<Vec<i64>>;

@@ -200,8 +200,9 @@ impl Lookup {
     /// ```
     /// let lookup = dabiao_codegen::Table::from_fn("square", 0..10, |i| i * i)?.pack()?;
     /// let code = lookup.with_visibility("pub(crate)")?.with_doc("A digit's square.").to_rust();
-    /// assert!(code.contains("pub(crate) const fn square_get") && code.contains("/// A digit's
-    /// square.")); # Ok::<(), dabiao_codegen::Error>(())
+    /// assert!(code.contains("pub(crate) const fn square_get"));
+    /// assert!(code.contains("/// A digit's square."));
+    /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     ///
     /// # Errors

@@ -3,7 +3,8 @@
 //! A table's name, a section, a label or a recorded command is pasted into source code, where a
 //! stray quote or line end would inject code. So each is either validated or escaped here:
 //!
-//! - A [`Name`] and a [`Section`] are validated, and cannot be made in any other way.
+//! - A [`Name`] and a [`Section`] are validated, and cannot be made in any other way. A
+//!   [`Target`] is looked up by its name.
 //! - A Rust path, type, expression or visibility is parsed, by `syntax`.
 //! - A label or a field's name may be any text, of which `identifiers` makes an identifier.
 //! - A doc comment or a word of a command is escaped.
@@ -17,7 +18,7 @@ use std::str::FromStr;
 pub(crate) use identifiers::{check_labels_differ, identifier};
 pub(crate) use syntax::Syntax;
 
-use crate::Error;
+use crate::{Error, Target};
 
 /// The most characters in a name or a section.
 const LONGEST: usize = 64;
@@ -56,6 +57,14 @@ impl fmt::Display for Name {
 /// A linker section, such as `.rodata.tables`: up to 64 ASCII letters, digits and `. _ $`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Section(pub(crate) String);
+
+impl FromStr for Target {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::named(text).ok_or_else(|| Error::Target(text.chars().take(64).collect()))
+    }
+}
 
 impl FromStr for Section {
     type Err = Error;

@@ -61,10 +61,7 @@ use texts::TextList;
 pub use value::{Cell, Storable, Value};
 
 use crate::program::{Interval, Record, Scalar};
-use crate::{Error, Name};
-
-/// The most entries that a table may have.
-pub const MAX_ENTRIES: usize = 1 << 24;
+use crate::{Error, MAX_ENTRIES, Name};
 
 /// The values of a function on its whole domain. See the [crate's example](crate).
 #[derive(Clone)]

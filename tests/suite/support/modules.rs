@@ -53,7 +53,7 @@ impl Crate {
         while let Some((first, after)) = rest.split_first() {
             let module: &mut Module = self.0.get_mut(name).unwrap();
             rest = match (first, word(first).as_str(), after) {
-                (_, "mod", [child, body, after @ ..]) => {
+                (_, "mod", [child, body, after @ ..]) if is_top_level => {
                     self.add_child(folder, name, word(child), body);
                     after
                 }
@@ -124,7 +124,7 @@ impl Crate {
 }
 
 fn tokens_of(file: &Path) -> TokenStream {
-    fs::read_to_string(file).unwrap().parse().unwrap()
+    fs::read_to_string(file).unwrap_or_else(|error| panic!("{file:?}: {error}")).parse().unwrap()
 }
 
 /// The token as text, or nothing for a group.
