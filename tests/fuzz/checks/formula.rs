@@ -2,16 +2,16 @@
 //! blanks do not change, and whose model over a range has its values there.
 
 use dabiao_codegen::builder::{
-    EXACT_UP_TO, Expression, OfOneVariable, RealFunction, Taylor, parse,
+    EXACT_UP_TO, Expression, RealFunction, TaylorModel, UnivariateFormula, parse,
 };
 
 const VARIABLES: [&str; 2] = ["x", "y"];
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
 
 fn assert_is_enclosed(formula: &Expression) {
-    let function = OfOneVariable { expression: formula.clone(), is_whole: true };
+    let function = UnivariateFormula { expression: formula.clone(), is_whole: true };
     for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
-        let model: Taylor = function.over(Taylor::line(first.into(), last.into()));
+        let model: TaylorModel = function.over(TaylorModel::line(first.into(), last.into()));
         let [least, most] = model.range();
         let is_within = |x: i32| (least..=most).contains(&function.at(x.into()));
         assert!(!model.is_known() || (first..=last).all(is_within));

@@ -1,14 +1,14 @@
 //! The reader of source arrays on any text: it refuses with a reason, or gives a full grid that a
 //! comment above the text does not change.
 
-use crate::sources::literals::{Context, Item, Language, Source};
+use crate::sources::literals::{CodeLanguage, ElementValue, ReadOptions, SourceCode};
 
 const MAX_ENTRIES: usize = 4096;
 
-fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
-    let source = Source::new(text, language);
+fn read(text: &str, language: CodeLanguage) -> Option<(Vec<usize>, Vec<ElementValue>)> {
+    let source = SourceCode::new(text, language);
     let array = source
-        .array(None, None, Context::default(), MAX_ENTRIES)
+        .array(None, None, ReadOptions::default(), MAX_ENTRIES)
         .map_err(super::assert_gives_reason)
         .ok()?;
     assert!((1..=4).contains(&array.shape.len()));
@@ -18,8 +18,9 @@ fn read(text: &str, language: Language) -> Option<(Vec<usize>, Vec<Item>)> {
 }
 
 pub fn check(text: &str) {
-    for language in [Language::C, Language::Rust, Language::Python, Language::Json] {
-        let mark: &str = if language == Language::Python { "#" } else { "//" };
+    for language in [CodeLanguage::C, CodeLanguage::Rust, CodeLanguage::Python, CodeLanguage::Json]
+    {
+        let mark: &str = if language == CodeLanguage::Python { "#" } else { "//" };
         assert_eq!(read(text, language), read(&format!("{mark} '{{[\"\n{text}"), language));
     }
 }

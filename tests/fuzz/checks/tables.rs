@@ -5,9 +5,9 @@ use std::any::Any;
 use std::io::{self, Cursor};
 use std::path::Path;
 
-use dabiao_codegen::builder::{Builder, Numbers, Points, Scalar};
+use dabiao_codegen::builder::{Builder, ColumnNumbers, Points, Scalar};
 
-use crate::options::{Given, Options};
+use crate::options::{GivenValue, OptionSet};
 use crate::sources::spec::Format;
 use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, Stream, join};
 use crate::text::Hints;
@@ -64,17 +64,17 @@ pub fn check(bytes: &[u8]) {
         Err(error) => super::assert_gives_reason(error),
     }
     let opening = || input.to_vec();
-    let queries = join::Queries { columns: &[], hints: Hints::default(), opening: &opening };
+    let queries = join::QueryPreview { columns: &[], hints: Hints::default(), opening: &opening };
     if let Err(error) = join::read(&spec, &queries, &OneFile(input)) {
         super::assert_gives_reason(error);
     }
 }
 
-fn set<All: Options>(all: &mut All, (name, word): Choice) {
-    let given: Given = match word {
-        "" => Given::Yes,
-        "no" => Given::No,
-        word => Given::Word(word.to_owned()),
+fn set<All: OptionSet>(all: &mut All, (name, word): Choice) {
+    let given: GivenValue = match word {
+        "" => GivenValue::Yes,
+        "no" => GivenValue::No,
+        word => GivenValue::Word(word.to_owned()),
     };
     for option in All::DECLARATIONS.iter().filter(|option| option.name == name) {
         (option.set)(all, &given).expect("each choice is valid");
@@ -100,7 +100,7 @@ fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
         Points::Formula(_) => panic!("no error is allowed"),
     };
     for column in columns {
-        let Numbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };
+        let ColumnNumbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };
         assert!(entries > 0 && numbers.len() == entries + usize::from(*has_default));
         let is_label = |(at, &place): (usize, &i128)| {
             (place as usize) < labels.len() || column.dont_care.contains(&at)
