@@ -1,5 +1,9 @@
-//! The readers are private to their crate, so this one has its modules again, and the checks beside
-//! them. Each check is a fuzzer's whole body.
+//! The library behind the fuzz targets that need Dabiao's private code.
+//!
+//! The readers of tables, source arrays and object files are private to the crate `dabiao`. So this
+//! crate compiles the same source files as modules of its own, under the same paths, and puts
+//! `checks` beside them. Each target but `reader` only passes its input to one check. The script
+//! `run` builds the targets and runs them under libFuzzer.
 
 // Much of what the readers share with the programs is not needed here.
 #![allow(dead_code, unused_imports)]

@@ -1,4 +1,15 @@
-//! The kernels against the scalar reader, on any bytes and with any options.
+//! The fuzz target for the batch engine: a differential test of the kernels against the scalar
+//! reader, on any bytes and with any options.
+//!
+//! Arbitrary bytes would seldom reach a kernel, which takes only well-formed rows. So the fuzzer's
+//! text is set among valid rows, and the first four bytes of its input say how:
+//!
+//! | byte | chooses |
+//! |---|---|
+//! | 0 | One of `OPENINGS`, and how many valid rows follow the text. |
+//! | 1 | The engine's options, one for each bit. |
+//! | 2 | How many valid rows come before the text. |
+//! | 3 | The size of the read in which the text begins. |
 
 #![no_main]
 
@@ -8,7 +19,8 @@ mod agreement;
 use agreement::{PROBLEMS, assert_kernels_agree, with_options, with_stream_options};
 use dabiao::batch::{Engine, Table};
 
-/// A problem, a header and a row that a kernel takes. A table of keys comes after the problems.
+/// Ways to start a file: an index into `PROBLEMS`, a header, and a row that a kernel takes. The
+/// index 3, which is past the problems, stands for a user's table of keys.
 const OPENINGS: [(usize, &str, &str); 19] = [
     (0, "", ""),
     (0, "", "2 18 18\n"),
@@ -32,10 +44,10 @@ const OPENINGS: [(usize, &str, &str); 19] = [
 ];
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let [opening, options, lead, cut, text @ ..] = data else { return };
+    let [opening, options, lead_rows, read_size, text @ ..] = data else { return };
     let (problem, header, row) = OPENINGS[usize::from(*opening) % OPENINGS.len()];
     // Rows before the text put it in any lane, and rows after it keep a kernel at work.
-    let lead = header.to_owned() + &row.repeat(usize::from(*lead).saturating_sub(64));
+    let lead = header.to_owned() + &row.repeat(usize::from(*lead_rows).saturating_sub(64));
     let input = [lead.as_bytes(), text, row.repeat(usize::from(opening / 16)).as_bytes()].concat();
     let ranges = [(-99..=-1, ["a, b"]), (7..=1 << 31, ["1.5"]), (i64::MAX..=i64::MAX, [""])];
     let table = Table::from_ranges("k", &["v"], ranges).unwrap();
@@ -43,5 +55,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Some(&problem) => with_options(problem, *options),
         None => with_stream_options(Engine::for_table(&table), &["1"], *options),
     };
-    assert_kernels_agree(engine, &input, &[lead.len(), usize::from(*cut)]);
+    assert_kernels_agree(engine, &input, &[lead.len(), usize::from(*read_size)]);
 });

@@ -1,13 +1,21 @@
-//! The formula parser on any text: it points within the text, or gives a formula that brackets and
-//! blanks do not change, and whose model over a range has its values there.
+//! Properties of the formula parser, on any text.
+//!
+//! - An error has a reason, and its place is within the text.
+//! - Putting a formula in brackets and blanks does not change its values. It may only take the
+//!   formula past a limit on length or depth.
+//! - A formula's Taylor model over a range encloses its values there. The proof over ranges depends
+//!   on that.
 
 use dabiao_codegen::builder::{
     EXACT_UP_TO, Expression, RealFunction, TaylorModel, UnivariateFormula, parse,
 };
 
 const VARIABLES: [&str; 2] = ["x", "y"];
+/// The values of x and y at which two formulas are compared.
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
 
+/// Asserts that the formula's value at each whole x of a few short ranges lies within the bounds of
+/// its Taylor model, wherever it has a model.
 fn assert_is_enclosed(formula: &Expression) {
     let function = UnivariateFormula { expression: formula.clone(), is_whole: true };
     for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
@@ -31,7 +39,7 @@ pub fn check(text: &str) {
         (Ok(plain), Ok(bracketed)) => {
             for point in POINTS {
                 let at = |formula: &Expression| formula.at(&point).map_err(|why| why.to_string());
-                // NaN would equal nothing.
+                // A NaN equals nothing, so this also checks that `at` never returns one.
                 assert_eq!(at(&plain), at(&bracketed));
             }
         }

@@ -1,10 +1,15 @@
-//! The reader of source arrays on any text: it refuses with a reason, or gives a full grid that a
-//! comment above the text does not change.
+//! Properties of the reader of arrays in source code, on any text and in each language.
+//!
+//! The reader either refuses with a reason, or gives as many entries as the array's shape has. A
+//! comment above the text changes nothing, although it is full of opening quotes and brackets.
 
 use crate::sources::literals::{CodeLanguage, ElementValue, ReadOptions, SourceCode};
 
+/// Far below the real limit, so that a short text cannot ask for a huge array and slow the fuzzer.
 const MAX_ENTRIES: usize = 4096;
 
+/// Returns the shape and the entries of the text's array, after checking that they agree, or `None`
+/// if the text is refused.
 fn read(text: &str, language: CodeLanguage) -> Option<(Vec<usize>, Vec<ElementValue>)> {
     let source = SourceCode::new(text, language);
     let array = source

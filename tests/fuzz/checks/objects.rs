@@ -1,11 +1,15 @@
-//! The reader of object files on any bytes: it refuses with a reason, or each array that it lists
-//! is refused or fills its grid.
+//! Properties of the reader of object files, on any bytes.
+//!
+//! The reader either refuses the file with a reason, or lists its arrays. Each of those is loaded
+//! as a list, as labels and as keys. If that gives a grid, every column must have an entry for each
+//! point. The other calls only have to return without a panic.
 
 use dabiao_codegen::builder::{Points, length};
 
 use crate::sources::Spec;
 use crate::sources::object::Image;
 
+/// How many of a file's arrays are loaded, which bounds the time for one input.
 const MAX_ARRAYS: usize = 8;
 
 pub fn check(bytes: &[u8]) {

@@ -1,5 +1,11 @@
-//! The readers of tables on any bytes and with any options: they refuse with a reason, or give a
-//! table whose parts agree. The same file is also read for a join.
+//! Properties of the readers of tables, on any bytes and with any options.
+//!
+//! A reader either refuses with a reason, or gives a table whose keys, columns and labels are
+//! consistent. The same file is also read as the table of a join, where a refusal must have a
+//! reason too.
+//!
+//! The first byte of an input chooses from `READERS`, the next two choose from `CHOICES`, and the
+//! rest is the file.
 
 use std::any::Any;
 use std::io::{self, Cursor};
@@ -12,10 +18,13 @@ use crate::sources::spec::Format;
 use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, Stream, join};
 use crate::text::Hints;
 
-/// An option's name and its word. A flag has no word, and `no` negates a switch.
+/// An option's name in its declaration, and its value. An empty value gives a flag, and `no` turns
+/// a switch off.
 type Choice = (&'static str, &'static str);
 
+/// Names no option, and so sets nothing.
 const NONE: Choice = ("", "");
+/// The options that select each reader: a list, keys, Unicode's files, keys of text, and points.
 const READERS: [&[Choice]; 5] = [
     &[],
     &[("KEYS", "")],
@@ -23,7 +32,7 @@ const READERS: [&[Choice]; 5] = [
     &[("KEYS", ""), ("KEY_TYPE", "text")],
     &[("POINTS", "")],
 ];
-/// Two bits choose from each.
+/// Further options, in groups of four. Two bits of the input choose one from each group.
 const CHOICES: [[Choice; 4]; 8] = [
     [NONE, ("TYPE", "text"), ("TYPE", "i8"), ("TYPE", "f32")],
     [NONE, ("END_COLUMN", "2"), ("DEFAULT", "0"), ("DEFAULT", "other")],
@@ -35,7 +44,7 @@ const CHOICES: [[Choice; 4]; 8] = [
     [NONE, ("SHAPE", "2,2"), ("KEY_COLUMN", "2"), ("KEY_COLUMN", "k")],
 ];
 
-/// Any file that it opens has these bytes.
+/// A front end for which every path opens as these bytes, and which drops all notes.
 struct OneFile<'a>(&'a [u8]);
 
 impl FrontEnd for OneFile<'_> {
@@ -60,7 +69,7 @@ pub fn check(bytes: &[u8]) {
         set(&mut spec.hints, choice);
     }
     match sources::load(&spec, &OneFile(input)) {
-        Ok(loaded) => assert_agrees(&loaded, spec.format == Some(Format::Ucd)),
+        Ok(loaded) => assert_is_consistent(&loaded, spec.format == Some(Format::Ucd)),
         Err(error) => super::assert_gives_reason(error),
     }
     let opening = || input.to_vec();
@@ -70,18 +79,22 @@ pub fn check(bytes: &[u8]) {
     }
 }
 
-fn set<All: OptionSet>(all: &mut All, (name, word): Choice) {
+/// Sets the chosen option, if `options` declares one of that name.
+fn set<O: OptionSet>(options: &mut O, (name, word): Choice) {
     let given: GivenValue = match word {
         "" => GivenValue::Yes,
         "no" => GivenValue::No,
         word => GivenValue::Word(word.to_owned()),
     };
-    for option in All::DECLARATIONS.iter().filter(|option| option.name == name) {
-        (option.set)(all, &given).expect("each choice is valid");
+    for option in O::DECLARATIONS.iter().filter(|option| option.name == name) {
+        (option.set)(options, &given).expect("each choice is valid");
     }
 }
 
-fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
+/// Asserts that each column has a value for each entry and for any default, and that each label's
+/// number is in range. With `covers_unicode`, the keys must also cover all code points in order,
+/// with no gap.
+fn assert_is_consistent(loaded: &Loaded, covers_unicode: bool) {
     let Builder { points, columns, labels, has_default, .. } = &loaded.builder;
     let entries: usize = match points {
         Points::Grid(domain) => domain.iter().map(|range| range.clone().count()).product(),
@@ -89,10 +102,10 @@ fn assert_agrees(loaded: &Loaded, covers_unicode: bool) {
             assert_eq!(keys.len(), loaded.key_sites.len());
             assert!(keys.iter().all(|range| !range.is_empty()));
             if covers_unicode {
-                let follow = |next: i128, range: &std::ops::RangeInclusive<i128>| {
+                let next_start = |next: i128, range: &std::ops::RangeInclusive<i128>| {
                     (*range.start() == next).then_some(range.end() + 1)
                 };
-                assert_eq!(keys.iter().try_fold(0, follow), Some(0x11_0000));
+                assert_eq!(keys.iter().try_fold(0, next_start), Some(0x11_0000));
             }
             keys.len()
         }
