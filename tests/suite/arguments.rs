@@ -21,7 +21,7 @@ const TYPES: [(&str, i128, i128); 7] = [
 
 /// Arguments around each power of two at which a conversion wraps. The offsets are such that a
 /// wrong conversion would turn them into arguments of the tables.
-fn probes() -> Vec<i128> {
+fn probe_arguments() -> Vec<i128> {
     let corners = [0, 1 << 7, 1 << 15, 1 << 31, 1 << 32, 1 << 40, 1 << 63, 1 << 64];
     let corners = corners.into_iter().flat_map(|corner: i128| [corner, -corner]);
     corners.flat_map(|corner| [-361, -90, -2, -1, 0, 1, 7, 359].map(|step| corner + step)).collect()
@@ -29,7 +29,7 @@ fn probes() -> Vec<i128> {
 
 /// The options of `pack` for each table: lists, wide formulas and maps, with each rule for what
 /// lies outside.
-fn sources() -> Vec<String> {
+fn pack_options() -> Vec<String> {
     let firsts = [0, 1, -180, 4_294_966_936, 1 << 40, -(1_i64 << 40)];
     let lists = firsts.iter().flat_map(|first| {
         [360, 256].map(|count| format!("list{count} --origin {first} --with copy"))
@@ -61,27 +61,35 @@ fn any_integer_in_c_gives_what_the_python_gives() {
         .and("signed", "-1,1\n-2147483648,2\n7,3\n")
         .and("wide", "18446744073709551615,1\n9223372036854775808,2\n7,3\n")
         .and("wide_signed", "-1,1\n-9223372036854775808,2\n7,3\n");
+    // The test writes one program in C and one in Python, which must print the same lines. In C,
+    // the macro `EACH` applies a statement to every argument, in every type that holds it.
     let (mut c, mut calls, mut python) =
         ("#include <stdio.h>\n".to_owned(), String::new(), String::new());
     for (ty, least, most) in TYPES {
-        let held: Vec<i128> =
-            probes().into_iter().filter(|one| (least..=most).contains(one)).collect();
-        let literals: String = held.iter().map(|&one| format!("({ty}){}u, ", one as u64)).collect();
+        let fitting: Vec<i128> =
+            probe_arguments().into_iter().filter(|one| (least..=most).contains(one)).collect();
+        let literals: String =
+            fitting.iter().map(|&one| format!("({ty}){}u, ", one as u64)).collect();
         writeln!(c, "#include <stdint.h>\nstatic const {ty} of_{ty}[] = {{{literals}}};").unwrap();
-        writeln!(calls, "for (size_t at = 0; at < {}; ) {{ show(of_{ty}[at++]) }} \\", held.len())
-            .unwrap();
-        writeln!(python, "probes += {held:?}").unwrap();
+        writeln!(
+            calls,
+            "for (size_t at = 0; at < {}; ) {{ show(of_{ty}[at++]) }} \\",
+            fitting.len()
+        )
+        .unwrap();
+        writeln!(python, "probes += {fitting:?}").unwrap();
     }
     writeln!(c, "#define EACH(show) {calls}\n").unwrap();
     let mut main = String::new();
-    for (number, source) in sources().iter().enumerate() {
+    for (number, source) in pack_options().iter().enumerate() {
         let name = format!("t{number}");
         for ending in ["h", "py"] {
             project.generate(&format!("pack {source} -o {name}.{ending}")).ok();
         }
         writeln!(c, "#include \"{name}.h\"").unwrap();
         writeln!(python, "from {name} import *").unwrap();
-        let mut both = |in_c: &str, in_python: &str| {
+        // Adds a line of output to each program: this expression's value for each argument `x`.
+        let mut print_in_both = |in_c: &str, in_python: &str| {
             let show = format!("{name}_value v[2] = {{0}}; printf(\"%d \", {in_c});")
                 .replace("NAME", &name);
             writeln!(main, "#define SHOW(x) {show}\nEACH(SHOW) puts(\"{source}\");\n#undef SHOW")
@@ -89,12 +97,18 @@ fn any_integer_in_c_gives_what_the_python_gives() {
             let each = in_python.replace("NAME", &name);
             writeln!(python, "print(*({each} for x in probes), '{source}')").unwrap();
         };
-        both("NAME_get(x, v) ? (int)v[0] : -9", "-9 if NAME_get(x) is None else NAME_get(x)");
+        print_in_both(
+            "NAME_get(x, v) ? (int)v[0] : -9",
+            "-9 if NAME_get(x) is None else NAME_get(x)",
+        );
         if source.contains("--default") || source.contains("--outside") {
-            both("(int)NAME_at(x) + (int)v[0]", "NAME_at(x)");
+            print_in_both("(int)NAME_at(x) + (int)v[0]", "NAME_at(x)");
         }
         if source.contains("copy") {
-            both("NAME_copy(x, v, 2) ? (int)v[1] : -9", "v[1] if NAME_copy(x, v, 2) else -9");
+            print_in_both(
+                "NAME_copy(x, v, 2) ? (int)v[1] : -9",
+                "v[1] if NAME_copy(x, v, 2) else -9",
+            );
         }
     }
     let project = (project.and("main.c", format!("{c}int main(void) {{\n{main}}}\n")))
@@ -118,7 +132,7 @@ fn any_integer_in_c_gives_what_the_python_gives() {
 }
 
 #[test]
-fn bit_fields_enums_floats_and_addresses_of_the_function_still_do_in_c() {
+fn a_lookup_takes_bit_fields_enums_and_floats_and_has_an_address_in_c() {
     let main = r#"#include <stdio.h>
         #include "t.h"
         enum way { BACK = -90 };

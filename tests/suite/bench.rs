@@ -1,4 +1,8 @@
 //! `dabiao-gen bench`: the shape of its reports, and its messages. Times are never asserted.
+//!
+//! With `--against`, a user's own function `compute` is a rival to the table. It is timed only if
+//! it gives the table's answers, so many of these tests give it one that is wrong, crashes or
+//! hangs.
 
 use std::fs;
 
@@ -17,7 +21,7 @@ fn against(options: &str, input: &str, definition: &str) -> Ran {
     run_in(folder.path(), DABIAO_GEN, &format!("bench table {options} --against own.c"), input)
 }
 
-/// Parses a run's JSON report, and checks what has to hold for every one.
+/// Parses a run's JSON report, and checks what has to hold for every report.
 fn report(ran: Ran) -> Value {
     let report: Value = serde_json::from_str::<Value>(&ran.ok()).unwrap()[0].take();
     assert!(report["generation_seconds"].is_number() && report["answers_agree"] == true);
@@ -95,7 +99,7 @@ fn a_function_that_agrees_is_timed() {
 }
 
 #[test]
-fn the_first_difference_is_named() {
+fn the_first_argument_at_which_a_rival_differs_is_named() {
     let wrong: &str = "int64_t compute(int32_t x) { return x * x + (x > 6) + (x > 8); }";
     against(SQUARES, "", wrong).fails(1, "own.c: compute(7) is 50, but the value is 49");
     against(&format!("{SQUARES} --max-error 1.5"), "", wrong).fails(1, "compute(9) is 83");
@@ -107,7 +111,7 @@ fn the_first_difference_is_named() {
 }
 
 #[test]
-fn floats_and_wide_domains_are_checked_on_a_spread() {
+fn floats_and_wide_domains_are_checked_on_a_sample() {
     let floats: &str =
         "--formula exp(x) --domain x=-2..2 --key-type f32 --type f32 --relative-error 1e-3";
     let ran: Ran =
@@ -122,7 +126,7 @@ fn floats_and_wide_domains_are_checked_on_a_spread() {
 
 #[test]
 fn a_function_that_misbehaves_is_reported() {
-    for (deed, message) in [
+    for (statement, message) in [
         ("abort()", if cfg!(unix) { "compute(250) crashed" } else { "compute(250)" }),
         ("exit(0)", "compute(250) ended the program"),
         ("puts(\"here\")", "compute prints"),
@@ -130,7 +134,8 @@ fn a_function_that_misbehaves_is_reported() {
         ("for (volatile int spin = 1; spin;)", "compute(250) hangs"),
         ("nonsense", "own.c does not compile"),
     ] {
-        let text = format!("int64_t compute(int32_t x) {{ if (x == 250) {deed}; return x * x; }}");
+        let text =
+            format!("int64_t compute(int32_t x) {{ if (x == 250) {statement}; return x * x; }}");
         against(SQUARES, "", &text).fails(1, message);
     }
     against(SQUARES, "", "int other;").fails(1, "lacks `int64_t compute(uint32_t x)`");

@@ -1,4 +1,7 @@
-//! `pack` on types, radixes, truths, records, labels and cells that do not matter.
+//! How `pack` reads a cell: types, radixes, Booleans, records, labels and don't-care entries.
+//!
+//! Each case is a small input, whose lookup is compiled as C and called, or whose error must name
+//! the line or the option at fault.
 
 use std::fs;
 
@@ -6,7 +9,7 @@ use crate::support::packed::{assert_gives, pack, probed};
 use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in};
 
 #[test]
-fn a_type_is_the_results_and_bounds_the_values() {
+fn the_type_option_sets_the_result_type_and_bounds_the_values() {
     let header: String = pack("--type i32", "1\n2\n").ok();
     assert_eq!(probed(&header, &[1], "%d %d", "(int)sizeof v, (int)v"), ["4 2"]);
     pack("--type u8", "255\n256\n")
@@ -19,7 +22,8 @@ fn a_type_is_the_results_and_bounds_the_values() {
 
 #[test]
 fn floats_are_rounded_once() {
-    // The first lies just above a tie of two floats, onto which a double would round it.
+    // Rust's own parser is the reference. The first text lies just above the midpoint of two f32s.
+    // Read as an f64 it would land on that midpoint, and a second rounding would then go down.
     let texts = [
         "1.00000005960464477539062500001",
         "16777217",
@@ -44,7 +48,7 @@ fn floats_are_rounded_once() {
 }
 
 #[test]
-fn radixes_and_origins() {
+fn a_list_may_have_another_radix_and_origin() {
     assert_gives(
         "--radix 16 --origin -1",
         "ff\n1e3\n0x10\n",
@@ -61,7 +65,7 @@ fn radixes_and_origins() {
 }
 
 #[test]
-fn truths_are_told_from_headings() {
+fn booleans_are_distinguished_from_headings() {
     for input in ["YES\nno\nTrue\n", "prime\ntrue\nfalse\ntrue\n", "yes no yes"] {
         assert!(pack("", input).ok().contains("typedef bool t_value"));
         assert_gives("", input, &[(0, "1"), (1, "0"), (2, "1"), (3, "")]);
@@ -88,7 +92,7 @@ fn columns_make_a_record() {
 }
 
 #[test]
-fn a_first_label_is_told_from_a_header_or_refused() {
+fn a_first_label_is_distinguished_from_a_header_or_refused() {
     let expected = [(0, "0"), (1, "1"), (2, "0"), (3, "")];
     for (options, input) in [
         ("", "red\nblue\nred\n"),
@@ -105,7 +109,7 @@ fn a_first_label_is_told_from_a_header_or_refused() {
 }
 
 #[test]
-fn cells_that_do_not_matter_keep_their_places() {
+fn dont_care_cells_keep_their_indices() {
     for text in ["x", "NaN", "-1"] {
         let input: String = format!("{text}\n5\n{text}\n7\n");
         assert_gives(&format!("--dont-care {text}"), &input, &[(1, "5"), (3, "7"), (4, "")]);
@@ -122,7 +126,7 @@ fn cells_that_do_not_matter_keep_their_places() {
 }
 
 #[test]
-fn what_is_no_curve_is_refused_with_a_reason() {
+fn keys_labels_and_f64_can_be_neither_approximated_nor_plotted() {
     let folder = tempfile::tempdir().unwrap();
     for (options, reason) in [("--keys", "keys"), ("--labels", "labels"), ("--type f64", "floats")]
     {
@@ -133,7 +137,7 @@ fn what_is_no_curve_is_refused_with_a_reason() {
 }
 
 #[test]
-fn a_check_sees_keys_labels_names_and_gaps() {
+fn check_sees_a_change_of_keys_labels_field_names_or_dont_cares() {
     for (options, before, after) in [
         ("--keys", "1,5\n", "2,5\n"),
         ("--keys", "1..3,5\n", "1..4,5\n"),

@@ -1,10 +1,16 @@
-//! Generated files compile without a warning, under seeded combinations of sources and options.
+//! Generated files compile without a warning, under random combinations of sources and options.
+//!
+//! Options interact: one may leave a helper unused, or a variable that another has declared. The
+//! combinations are too many to list, so each seed draws a source, its options and a target. All
+//! the files that come of them are compiled together, as C, as C++ and in each edition of Rust.
+//! Nothing is run.
 
 use fastrand::Rng;
 
 use crate::support::programs::strict_rustc;
 use crate::support::project::Project;
 
+/// How many combinations are drawn.
 const TABLES: u64 = 80;
 
 const TARGETS: [&str; 9] = [
@@ -19,8 +25,9 @@ const TARGETS: [&str; 9] = [
     "wasm32",
 ];
 
-/// A source, and for each choice the options of which it takes at most one.
-fn source(random: &mut Rng) -> (String, String, Vec<&'static [&'static str]>) {
+/// Draws a source. Returns the text of its data file, the options that it needs, and groups of
+/// further options, from each of which a command may take one.
+fn random_source(random: &mut Rng) -> (String, String, Vec<&'static [&'static str]>) {
     const OUTSIDE: &[&str] = &["--outside clamp", "--outside wrap", "--default 1"];
     const OF_LISTS: &[&str] = &["--with count,copy", "--with many", "--with many,copy"];
     const OF_MAPS: &[&str] = &["--with entries", "--with count,entries", "--with many"];
@@ -29,13 +36,14 @@ fn source(random: &mut Rng) -> (String, String, Vec<&'static [&'static str]>) {
     let most = [2, 7, 256, 70_000, 1 << 40][random.usize(..5)];
     let (kind, is_smooth) = (random.u8(..9), random.bool());
     let word = |random: &mut Rng| (0..random.usize(1..12)).map(|_| random.lowercase()).collect();
+    // The file's text. `row` makes a line from its index, a value and a random word.
     let mut rows = |row: &dyn Fn(i64, i64, String) -> String| -> String {
         let value = |at: i64, random: &mut Rng| {
             if is_smooth { at * at % most } else { random.i64(0..most) }
         };
         (0..count).map(|at| row(at, value(at, random), word(random)) + "\n").collect()
     };
-    let (text, options, choices): (String, &str, Vec<&[&str]>) = match kind {
+    let (text, options, option_groups): (String, &str, Vec<&[&str]>) = match kind {
         0 => (
             rows(&|_, value, _| value.to_string()),
             "data --no-header",
@@ -93,17 +101,18 @@ fn source(random: &mut Rng) -> (String, String, Vec<&'static [&'static str]>) {
             vec![&["--outside clamp", "--default 1"]],
         ),
     };
-    (text, options.to_owned(), choices)
+    (text, options.to_owned(), option_groups)
 }
 
-/// The arguments for one table, whose data it writes to the project.
-fn command(seed: u64, project: &Project) -> String {
+/// Draws the `pack` command for one table, and writes its data file to the project.
+fn random_command(seed: u64, project: &Project) -> String {
     let random = &mut Rng::with_seed(seed);
-    let (text, mut command, choices) = source(random);
+    let (text, mut command, option_groups) = random_source(random);
     std::fs::write(project.path("data"), text).unwrap();
     let for_all: [&[&str]; 3] =
         [&["--prefer size", "--prefer speed"], &["--compact"], &["--section .tables"]];
-    for options in choices.into_iter().chain(for_all) {
+    for options in option_groups.into_iter().chain(for_all) {
+        // An index past the end takes no option from this group.
         command += &format!(" {}", options.get(random.usize(..=options.len())).unwrap_or(&""));
     }
     if command.contains("atan") && !command.contains("--domain") {
@@ -112,8 +121,9 @@ fn command(seed: u64, project: &Project) -> String {
     format!("pack {command} --target {}", random.choice(TARGETS).unwrap())
 }
 
-/// C that has each public function compiled by itself, and `get` inlined into a caller too.
-fn uses(name: &str, header: &str) -> String {
+/// C that uses a header in two ways, since some warnings come only from code that is emitted. It
+/// takes each public function's address, and calls `get` where it can be inlined.
+fn calling_code(name: &str, header: &str) -> String {
     let functions =
         ["get", "at", "copy", "many", "text", "entry"].map(|word| format!("{name}_{word}"));
     let present = functions
@@ -139,7 +149,7 @@ fn every_combination_compiles_cleanly_in_c_and_in_each_edition_of_rust() {
     let project = Project::empty();
     let (mut c, mut rust, mut made) = (String::new(), String::new(), 0);
     for seed in 0..TABLES {
-        let (command, name) = (command(seed, &project), format!("t{seed}"));
+        let (command, name) = (random_command(seed, &project), format!("t{seed}"));
         let ran = project.generate(&format!("{command} -o {name}.h"));
         // Some options do not go together, and say so.
         assert!(
@@ -149,8 +159,10 @@ fn every_combination_compiles_cleanly_in_c_and_in_each_edition_of_rust() {
         );
         if ran.status == Some(0) {
             project.generate(&format!("{command} -o {name}.rs")).ok();
-            c +=
-                &uses(&name, &std::fs::read_to_string(project.path(&format!("{name}.h"))).unwrap());
+            c += &calling_code(
+                &name,
+                &std::fs::read_to_string(project.path(&format!("{name}.h"))).unwrap(),
+            );
             rust += &if seed % 2 == 0 {
                 format!("pub mod {name};\n")
             } else {
@@ -159,6 +171,7 @@ fn every_combination_compiles_cleanly_in_c_and_in_each_edition_of_rust() {
             made += 1;
         }
     }
+    // The test must not pass merely because most commands were refused.
     assert!(made > TABLES * 2 / 3, "{made}");
     let project = project.and("all.c", c).and("all.rs", "#![no_std]\n".to_owned() + &rust);
     let strict = "-Wall -Wextra -Wshadow -pedantic -Werror -fno-sanitize=all";

@@ -1,10 +1,14 @@
 //! Inputs and outputs that are compressed with gzip or zstd, whole or damaged.
+//!
+//! A compressed file must be read as its text would be, whatever its name. Damage must be an error
+//! that leaves the output file alone, and memory must not grow with the size of the text.
 
 use std::fs;
 use std::io::{Read, Write};
 
 use crate::support::programs::{DABIAO, run_in};
 
+/// The text as zstd with a checksum if `extension` is `zst`, and otherwise as gzip.
 fn compressed(extension: &str, text: &str) -> Vec<u8> {
     if extension == "zst" {
         let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();

@@ -1,3 +1,9 @@
+//! How `pack` reads fractions: `--scale`, decimal commas and thousands separators.
+//!
+//! Scaling must work on the decimal as it is written, with no detour through a float. Where a
+//! comma, a point or a space could be read in two ways, `pack` must refuse the file or print a
+//! note.
+
 use crate::support::packed::{assert_reads, compiled_results, pack};
 
 #[test]
@@ -36,7 +42,7 @@ fn decimal_commas_are_read_where_the_separator_allows() {
 }
 
 #[test]
-fn a_mark_with_two_readings_is_never_taken_in_silence() {
+fn an_ambiguous_comma_point_or_space_is_refused_or_noted() {
     for (options, input, saying) in [
         ("", "0,5\n1,5\n", "line 1: these may be decimal commas; if so, give --decimal-comma"),
         ("--column 1", "0,5\n1,5\n", "line 1: these may be decimal commas"),

@@ -1,12 +1,19 @@
-//! The sniffer: a table is read back in any dialect, and a file with two readings is refused.
+//! The sniffer, which works out a file's dialect: its separator, quotes, padding, comments and
+//! header.
+//!
+//! The first test is a round trip. The `csv` crate writes random tables, and `dabiao lookup` must
+//! give every cell back. When told the dialect it must always do so. Left to the sniffer, it may
+//! instead ask for an option, but must never misread. The other tests are single files that are
+//! easy to misread, each with its right reading or the option that its error must name.
 
 use csv::{QuoteStyle, ReaderBuilder, Terminator, WriterBuilder};
 use fastrand::Rng;
 
-use crate::support::programs::DABIAO;
+use crate::support::programs::{DABIAO, Ran};
 use crate::support::project::Project;
 
-const PIECES: [&str; 20] = [
+/// What the cells are made of. A table uses only the first so many, so some tables are tame.
+const FRAGMENTS: [&str; 20] = [
     "",
     "a",
     "New York",
@@ -29,23 +36,27 @@ const PIECES: [&str; 20] = [
     "\r\n",
 ];
 
-/// Rows of a key and its texts, and how they are written.
-struct Table {
+/// Rows of a key and its cells of text, and the file that they were written to.
+struct WrittenTable {
     rows: Vec<Vec<String>>,
     has_header: bool,
     has_text_keys: bool,
     delimiter: u8,
+    /// The file's bytes.
     text: Vec<u8>,
 }
 
-fn table(random: &mut Rng) -> Table {
-    let (columns, wildness) = (random.usize(1..5), random.usize(1..=PIECES.len()));
+fn random_table(random: &mut Rng) -> WrittenTable {
+    let (columns, fragments_in_use) = (random.usize(1..5), random.usize(1..=FRAGMENTS.len()));
     let (has_header, has_text_keys) = (random.bool(), random.bool());
-    let mut text =
-        || (0..random.usize(..3)).map(|_| PIECES[random.usize(..wildness)]).collect::<String>();
+    let mut text = || {
+        (0..random.usize(..3))
+            .map(|_| FRAGMENTS[random.usize(..fragments_in_use)])
+            .collect::<String>()
+    };
     let mut row = |at: usize| {
         let key = if has_text_keys { format!("k{at}") } else { (3 * at).to_string() };
-        // Blanks that no quotes enclose are padding.
+        // Tabs at the ends of a cell are left out, since without quotes they would be padding.
         [key]
             .into_iter()
             .chain((0..columns).map(|_| text().trim_matches('\t').to_owned()))
@@ -70,20 +81,20 @@ fn table(random: &mut Rng) -> Table {
         .into_iter()
         .chain(&rows)
         .for_each(|row| writer.write_record(row).unwrap());
-    Table { rows, has_header, has_text_keys, delimiter, text: writer.into_inner().unwrap() }
+    WrittenTable { rows, has_header, has_text_keys, delimiter, text: writer.into_inner().unwrap() }
 }
 
 #[test]
 fn random_tables_are_read_back_in_each_dialect() {
-    let mut unaided = 0;
+    let mut sniffed = 0;
     for seed in 0..300 {
-        let table = table(&mut Rng::with_seed(seed));
+        let table = random_table(&mut Rng::with_seed(seed));
         let queries: String = table.rows.iter().map(|row| format!("x,{}\n", row[0])).collect();
         let project = Project::with("q.csv", &format!("x,id\n{queries}")).and("t.csv", &table.text);
         let key_type = if table.has_text_keys { "--key-type text" } else { "" };
         let command = format!("t.csv --keys {key_type} -i q.csv --columns id --append");
         let header = if table.has_header { "--table-header" } else { "--table-no-header" };
-        let told = format!(
+        let explicit = format!(
             "{command} {header} --table-delimiter '{}' --table-quotes --table-no-comments",
             char::from(table.delimiter)
         );
@@ -94,28 +105,31 @@ fn random_tables_are_read_back_in_each_dialect() {
                 rows.map(|row| row.unwrap().iter().skip(1).map(str::to_owned).collect()).collect();
             assert!(rows == table.rows, "seed {seed}:\n{shown}\n{joined}");
         };
-        assert_is_read(project.look_up(&told).ok());
+        assert_is_read(project.look_up(&explicit).ok());
 
-        // A colon is never looked for. With the others, the sniffer is right or names an option.
+        // The sniffer never looks for a colon. With any other separator it must be right, or name
+        // the option that it needs.
         let ran = project.look_up(&command);
         match ran.status {
             _ if table.delimiter == b':' => {}
             Some(0) => {
                 assert_is_read(ran.ok());
-                unaided += 1;
+                sniffed += 1;
             }
             _ => drop(ran.fails(1, "--table-")),
         }
     }
-    assert!(unaided > 220, "{unaided}");
+    // About 240 of the tables have a separator that is looked for, and few may be refused.
+    assert!(sniffed > 220, "{sniffed}");
 }
 
-fn join(table: &str, queries: &str, options: &str) -> crate::support::programs::Ran {
+/// Runs `dabiao lookup` on a table and a file of queries that have these texts.
+fn join(table: &str, queries: &str, options: &str) -> Ran {
     Project::with("t", table).and("q", queries).look_up(&format!("t -i q {options}"))
 }
 
 #[test]
-fn a_heading_of_both_files_shows_both_headers() {
+fn a_heading_that_both_files_share_marks_both_first_rows_as_headers() {
     let (table, by_text) = ("sku,title\nA1,Pen\nB2,Ink\n", "--keys --key-type text");
     for (queries, options, joined) in [
         ("qty,sku\n3,A1\n4,B2\n", "", "qty,sku,title\n3,A1,Pen\n4,B2,Ink\n"),
@@ -133,7 +147,7 @@ fn a_heading_of_both_files_shows_both_headers() {
 }
 
 #[test]
-fn a_list_is_not_looked_up_by_place_where_both_files_have_a_key() {
+fn a_list_is_not_looked_up_by_position_where_both_files_have_a_key() {
     let prices = "id,price\n1,10\n2,20\n";
     join(prices, "id\n1\n", "--column price").fails(1, "--keys --key-column id");
     join(prices, "n,id\n5,1\n", "--column price --columns id").fails(1, "--keys");
@@ -142,7 +156,7 @@ fn a_list_is_not_looked_up_by_place_where_both_files_have_a_key() {
 }
 
 #[test]
-fn a_log_needs_no_option() {
+fn a_web_servers_log_needs_no_dialect_option() {
     let lines = [
         r#"192.0.2.7 - - [10/Oct/2026:13:55:36 +0000] "GET /a,b HTTP/1.1" 200 5 "-" "Browser (X11; Linux), like""#,
         r#"192.0.2.8 - bob [10/Oct/2026:13:55:37 +0000] "GET /\"x\" y HTTP/1.1" 404 0 "-" "an odd \" one""#,
@@ -163,11 +177,11 @@ fn a_log_needs_no_option() {
 
 #[test]
 fn a_file_with_two_readings_is_refused_with_the_option_that_decides() {
-    let swallowing = "id\ttext\n1\t\"Wait\n2\tplain\n3\tpipe 12\"\n";
+    let stray_quotes = "id\ttext\n1\t\"Wait\n2\tplain\n3\tpipe 12\"\n";
     let prompts = "id,text\n1,Name: \n2,Quit\n";
     for (table, query, option, answer) in [
-        (swallowing, "2", "--table-no-quotes", "plain\n"),
-        (swallowing, "2", "--table-quotes", "\n"),
+        (stray_quotes, "2", "--table-no-quotes", "plain\n"),
+        (stray_quotes, "2", "--table-quotes", "\n"),
         ("id\ttext\n1\t\"Wait\n2\tplain\n", "1", "--table-no-quotes", "\"\"\"Wait\"\n"),
         (prompts, "1", "--table-no-trim", "\"Name: \"\n"),
         (prompts, "1", "--table-trim", "Name:\n"),

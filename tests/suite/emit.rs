@@ -1,3 +1,8 @@
+//! `dabiao-gen emit`, which exports the three built-in tables as source files.
+//!
+//! The game's C is compiled and compared with the independent values. The Rust is checked by
+//! `const` assertions in a `no_std` crate, so compiling it is the test.
+
 use std::fs;
 
 use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in, strict_rustc};
@@ -18,8 +23,10 @@ fn exported_c_has_the_independent_values_at_every_precision() {
                 "emit game --lang c --name {name} --max {max} --decimals {decimals} -o {name}.h"
             ),
         );
+        // Each header is included twice, to test its include guard.
         includes += &format!("#include \"{name}.h\"\n#include \"{name}.h\"\n");
         calls += &format!("show({name}_get);");
+        // The energies go up to 50, which is past the largest table's bound.
         for state @ [_, d, a] in (0..9 * 51 * 51).map(|at| [at / 51 / 51, at / 51 % 51, at % 51]) {
             expected += &if d.max(a) > max {
                 "-\n".to_owned()
@@ -77,7 +84,7 @@ fn the_file_opens_with_its_command_size_and_licence() {
 }
 
 #[test]
-fn check_finds_a_stale_file_and_nothing_touches_it() {
+fn neither_a_check_nor_a_failed_run_touches_the_file() {
     let folder = tempfile::tempdir().unwrap();
     let (run, file) = (
         |arguments: &str| run_in(folder.path(), DABIAO_GEN, arguments, ""),
@@ -85,6 +92,7 @@ fn check_finds_a_stale_file_and_nothing_touches_it() {
     );
     run("emit game --lang c --max 9 -o g.h --check").fails(1, "g.h");
     run("emit game --lang c --max 9 -o g.h").ok();
+    // A checkout on Windows may change the line ends, and the check must still pass.
     let written = fs::read_to_string(&file).unwrap().replace('\n', "\r\n");
     fs::write(&file, &written).unwrap();
 

@@ -1,10 +1,16 @@
+//! How `batch::Engine` treats its reader, its writer and its threads, tested by fault injection.
+//!
+//! A read or a write is made to fail or panic partway through a long input. The engine must keep
+//! the answers so far, stop all its threads, and report the failure once.
+
 use std::io::{self, ErrorKind, Read, Write};
 use std::sync::Mutex;
 use std::thread;
 
 use dabiao::batch::{Engine, Error, Problem};
 
-/// Calls a function, and then either fails or carries on.
+/// A reader or writer that calls a function at each read or write, and fails if that does.
+/// Otherwise it reads as an empty input, and discards what is written.
 struct Hook<F>(F);
 
 impl<F: FnMut() -> io::Result<()>> Read for Hook<F> {
@@ -27,6 +33,7 @@ fn engine() -> Engine<'static> {
     Engine::new(Problem::Game).threads(4.try_into().unwrap())
 }
 
+/// About 4 MB of queries. Threads start only after the first megabyte.
 fn long_input() -> String {
     "1 2 2\n".repeat(700_000)
 }
@@ -45,7 +52,7 @@ fn small_inputs_start_no_threads() {
 }
 
 #[test]
-fn a_failed_read_comes_after_every_whole_line_before_it() {
+fn every_whole_line_before_a_failed_read_is_answered() {
     let (input, mut output) = (long_input() + "1 2 2", Vec::new());
     let result =
         engine().run(input.as_bytes().chain(Hook(|| Err(io::Error::other("gone")))), &mut output);
@@ -61,16 +68,16 @@ fn an_interrupted_read_is_tried_again() {
 }
 
 #[test]
-fn a_failed_write_stops_every_thread_and_is_told_once() {
-    let (mut writes, told) = (0, Mutex::new(0));
+fn a_failed_write_stops_every_thread_and_is_reported_once() {
+    let (mut writes, reports) = (0, Mutex::new(0));
     let output = Hook(|| {
         writes += 1;
         if writes == 20 { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
     });
     let result =
-        engine().on_error(&|_| *told.lock().unwrap() += 1).run(long_input().as_bytes(), output);
+        engine().on_error(&|_| *reports.lock().unwrap() += 1).run(long_input().as_bytes(), output);
     assert!(matches!(result, Err(Error::Write(_))));
-    assert_eq!((writes, told.into_inner().unwrap()), (20, 1));
+    assert_eq!((writes, reports.into_inner().unwrap()), (20, 1));
 }
 
 #[test]

@@ -1,9 +1,15 @@
-//! Exact points, an order for wide domains, and ends that are formulas, from the command line.
+//! What an approximate lookup promises beyond its error bound: exact points, signs and
+//! monotonicity.
+//!
+//! A whole value at an end of the domain is returned exactly, unless `--exact-at none` is given. So
+//! a lamp's gamma curve still turns it fully off and on. These tests compile the C and call it.
+//! They also cover a domain whose ends are formulas, and the items that `--with` adds.
 
 use crate::support::packed::{compiled_results, pack, pack_formula, printed_by};
 
 const FLOATS: &str = "--key-type f32 --type f32";
 
+/// Packs a formula, and returns what these statements print as the body of a C `main`.
 #[track_caller]
 fn printed(formula: &str, options: &str, statements: &str) -> String {
     printed_by(
@@ -13,7 +19,7 @@ fn printed(formula: &str, options: &str, statements: &str) -> String {
 }
 
 #[test]
-fn a_lamp_goes_right_off_and_on_unless_that_is_given_up() {
+fn a_gamma_curve_is_exact_at_its_ends_unless_told_otherwise() {
     let ends = |more: &str| {
         let header =
             pack_formula("255*(x/255)^2.8", &format!("--domain x=0..255 --max-error 9 {more}"));
@@ -68,7 +74,7 @@ fn a_domain_from_zero_takes_minus_zero_as_zero() {
 }
 
 #[test]
-fn a_pole_beside_the_domain_is_folded_by_octaves() {
+fn a_pole_beside_the_domain_gets_range_reduction_by_octaves() {
     let ran = pack_formula("1e6/(x+7)", "--domain x=0..4294967295 --max-error 1 --report");
     assert!(
         ran.err.lines().any(|row| row.starts_with('*') && row.contains("octave(")),
@@ -80,7 +86,7 @@ fn a_pole_beside_the_domain_is_folded_by_octaves() {
 }
 
 #[test]
-fn floats_and_wide_domains_keep_their_order_in_c() {
+fn floats_and_wide_domains_stay_monotone_in_c() {
     let of_floats = r#"float before = -INFINITY, y = 0;
         for (float x = FIRST; t_get(x, &y); x = nextafterf(x + fabsf(x) * 1e-6f + 1e-9f, INFINITY), before = y)
             if (y < before) return !printf("%g", x);"#;
@@ -88,10 +94,10 @@ fn floats_and_wide_domains_keep_their_order_in_c() {
         let options = format!("--domain x={first}..{last} {FLOATS} --max-error 2e-3 --monotone");
         assert_eq!(printed(formula, &options, &of_floats.replace("FIRST", first)), "");
     }
-    let of_words = r#"t_value before = 0, y = 0;
+    let of_integers = r#"t_value before = 0, y = 0;
         for (uint64_t x = 1; t_get(x, &y); x += 1 + (x >> 20), before = y) if (y < before) return !puts("back");"#;
     assert_eq!(
-        printed("256*log2(x)", "--domain x=1..4294967295 --max-error 1 --monotone", of_words),
+        printed("256*log2(x)", "--domain x=1..4294967295 --max-error 1 --monotone", of_integers),
         ""
     );
     pack_formula("sin(x)", &format!("--domain x=-2..2 {FLOATS} --max-error 1e-3 --monotone"))
@@ -99,7 +105,7 @@ fn floats_and_wide_domains_keep_their_order_in_c() {
 }
 
 #[test]
-fn floats_and_wide_domains_have_their_further_items() {
+fn floats_and_wide_domains_have_many_count_and_copy() {
     let main = r#"const t_key keys[] = {-9, 0, 0.5f};
         t_value out[3];
         t_many(keys, out, 3);

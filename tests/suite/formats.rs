@@ -1,4 +1,8 @@
-//! Files that are not rows of cells: those that are read, and those that are named.
+//! Inputs other than plain rows of cells: JSON objects, `.npy` arrays, and flat lists of pairs.
+//!
+//! A format that is read must give the right lookup, which is run in Python. A format that is not,
+//! such as XML or gperf's, must be named in the error rather than misread as rows. Likewise, an
+//! output is refused if its name promises a format that would not be written.
 
 use crate::support::programs::DABIAO;
 use crate::support::project::Project;
@@ -53,6 +57,8 @@ fn a_json_object_is_a_map() {
     }
 }
 
+/// A project with the file `a.npy`, in version 1.0 of the format. `code` is numpy's name for the
+/// type, such as `<f4`, and `order` is `True` for Fortran's column-major order.
 fn npy(code: &str, order: &str, shape: &str, elements: &[u8]) -> Project {
     let header =
         format!("{{'descr': '{code}', 'fortran_order': {order}, 'shape': ({shape}), }}   \n");
@@ -88,7 +94,7 @@ fn an_array_of_numpy_keeps_its_type_and_shape() {
 }
 
 #[test]
-fn a_flat_list_is_pairs_under_a_shape() {
+fn a_shape_cuts_a_flat_list_into_keys_and_values() {
     for (name, text) in
         [("a.c", "const short a[] = {167, 8, 900, 5};"), ("a.txt", "167 8 900\n5\n")]
     {
@@ -116,7 +122,7 @@ fn an_empty_cell_is_its_fields_default() {
 }
 
 #[test]
-fn an_inverse_takes_noise_that_the_error_hides() {
+fn an_inverse_accepts_noise_that_is_within_the_allowed_error() {
     let points =
         [(0, 3000), (48, 3290), (49, 3301), (50, 3300), (51, 3299), (52, 3310), (100, 3450)];
     for sign in [1, -1] {

@@ -1,3 +1,9 @@
+//! `pack --formula`: the formula language, its domains and its errors.
+//!
+//! Most cases evaluate a formula at five points, and compare the table with values that are written
+//! out here. The built-in functions are compared with Rust's standard library. `wide.rs` has the
+//! formulas whose domains are too large to list.
+
 use std::f64::consts::TAU;
 use std::fs;
 
@@ -5,6 +11,7 @@ use crate::support::packed::{assert_holds, compiled_results, pack_formula};
 use crate::support::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
 use crate::support::project::Project;
 
+/// Asserts that the formula has these values for x from -2 to 2.
 #[track_caller]
 fn assert_gives(formula: &str, values: [i128; 5]) {
     assert_holds(pack_formula(formula, "--domain x=-2..2"), -2..=2, &values);
@@ -59,7 +66,7 @@ fn bit_operators_bind_as_in_python() {
 }
 
 #[test]
-fn halves_round_to_even_and_only_the_taken_branch_counts() {
+fn halves_round_to_even_and_only_the_taken_branch_is_evaluated() {
     assert_gives("x + 0.5", [-2, 0, 0, 2, 2]);
     assert_gives("round(x + 0.5)", [-2, -1, 1, 2, 3]);
     assert_gives("if(x > 0, 4 / x, 0)", [0, 0, 0, 4, 2]);
@@ -104,6 +111,7 @@ fn each_function_agrees_with_the_standard_library() {
         ("pi + tau", 1.5 * TAU),
         ("e", std::f64::consts::E),
     ];
+    // One formula holds all the calls, and the index `i` selects among them.
     let terms = calls.iter().enumerate().map(|(at, (call, _))| format!("(i == {at}) * ({call})"));
     let sum: String = terms.collect::<Vec<String>>().join(" + ").replace('X', &x.to_string());
     let values: [i128; 30] = calls.map(|(_, value)| (value * 1e6).round() as i128);
@@ -141,7 +149,7 @@ fn domains_are_in_row_major_order_and_count_both_ends() {
 }
 
 #[test]
-fn a_mistake_is_pointed_at() {
+fn a_syntax_error_has_a_caret_under_its_column() {
     for (formula, column, saying) in [
         ("", 1, "the formula ends"),
         ("1 + * 2", 5, "found `*`"),
@@ -227,7 +235,7 @@ fn the_error_is_measured_from_unrounded_values() {
 }
 
 #[test]
-fn the_recorded_command_makes_the_same_file_and_check_follows_it() {
+fn the_recorded_command_makes_the_same_file_and_check_sees_any_change() {
     let folder = tempfile::tempdir().unwrap();
     let formula: &str = "-x^2 /\n3 * (x<0 ? 1 : !x || 2)";
     let run = |formula: &str, options: &str| {
@@ -264,7 +272,7 @@ fn a_result_beyond_what_doubles_hold_is_exact_or_refused() {
 }
 
 #[test]
-fn a_share_of_the_span_may_not_swamp_most_values() {
+fn a_percentage_error_that_would_swamp_most_values_is_refused() {
     for options in ["x=0..2000", "x=0..2000 --type f32", "x=0..2000 --type f32 --key-type f32"] {
         pack_formula("exp(x/100)", &format!("--max-error 0.1% --domain {options}"))
             .fails(1, "--relative-error");
@@ -274,7 +282,7 @@ fn a_share_of_the_span_may_not_swamp_most_values() {
 }
 
 #[test]
-fn a_spike_that_underflow_or_a_zeros_sign_hides_is_followed_or_refused() {
+fn a_spike_hidden_by_underflow_or_a_signed_zero_is_kept_or_refused() {
     for (formula, peak) in [
         ("1000*atan2(0*(abs(x-123456789)-1000),-1)", -3141.59),
         ("1e200*hypot(1e-200*max(0,1000-abs(x-123456789)),0)", 1000.0),

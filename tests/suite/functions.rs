@@ -1,9 +1,15 @@
-//! A user's own function as the source of a table, and as its rival.
+//! A user's own function in C, C++ or Rust, as the source of a table (`--function`) and as a rival
+//! in `bench`.
+//!
+//! The function is named `compute`, and is really compiled and run. Many cases are functions whose
+//! results cannot be trusted: they crash, hang, overflow, or depend on state that their `main`
+//! would have set up. Each must be refused rather than tabulated.
 
 use serde_json::Value;
 
 use crate::support::project::Project;
 
+/// One function in each language, with its file's name. Its results need more than 32 bits.
 const PRODUCTS: [(&str, &str); 3] = [
     ("f.c", "long long compute(int x, int y) { return x * 1000000007LL * y; }"),
     (
@@ -48,7 +54,7 @@ fn a_function_in_each_language_is_a_rival() {
 }
 
 #[test]
-fn results_keep_their_kind() {
+fn results_keep_the_functions_return_type() {
     for (name, text, options, expected) in [
         (
             "f.c",
@@ -97,8 +103,8 @@ fn a_function_that_goes_wrong_is_named_with_its_argument() {
         ("f.rs", "fn compute(x: u16) -> u16 { x * x }", "compute(256) crashed"),
         ("f.rs", "fn other() {}", "lacks `fn compute(x: u32) -> i64`"),
     ] {
-        let patience: &str = if saying.ends_with("hangs") { "--timeout 5" } else { "" };
-        let arguments: String = format!("--function {name} --domain x=0..300 {patience}");
+        let timeout: &str = if saying.ends_with("hangs") { "--timeout 5" } else { "" };
+        let arguments: String = format!("--function {name} --domain x=0..300 {timeout}");
         Project::with(name, text).pack(&arguments).fails(1, saying);
     }
 }

@@ -1,4 +1,6 @@
 //! Each command's `-h` fits on one screen, and says nothing that its `--help` lacks.
+//!
+//! The test finds the commands by walking the lists in the help itself, so a new one is covered.
 
 use std::path::Path;
 
@@ -7,12 +9,13 @@ use crate::support::programs::{DABIAO, DABIAO_GEN, run_in};
 const SCREEN_LINES: usize = 24;
 const SCREEN_COLUMNS: usize = 80;
 
+/// The long options, such as `--keys`, that a help text mentions.
 fn options_in(help: &str) -> Vec<&str> {
     let words = help.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
     words.filter(|word| word.starts_with("--")).collect()
 }
 
-/// Checks a command and all those under it, and returns how many that makes.
+/// Checks a command and all its subcommands, and returns how many commands were checked.
 fn check(program: &str, command: &str) -> usize {
     let help = |flag: &str| run_in(Path::new("."), program, &format!("{command} {flag}"), "").ok();
     let (short, long) = (help("-h"), help("--help"));
@@ -31,8 +34,8 @@ fn check(program: &str, command: &str) -> usize {
 
     let listed = short.lines().skip_while(|line| *line != "Commands:").skip(1);
     let names = listed.map_while(|line| line.split_whitespace().next());
-    let under = names.filter(|&name| name != "help");
-    1 + under.map(|name| check(program, &format!("{command} {name}"))).sum::<usize>()
+    let subcommands = names.filter(|&name| name != "help");
+    1 + subcommands.map(|name| check(program, &format!("{command} {name}"))).sum::<usize>()
 }
 
 #[test]

@@ -1,9 +1,14 @@
-//! `dabiao lookup`, on tables as people save them.
+//! `dabiao lookup`, on tables as people save them: lists, grids, keys, ranges, source arrays and
+//! points.
+//!
+//! Each case gives a table, queries and the exact output or error. Long tables repeat some of this
+//! where a kernel does the reading. `joins_on.rs` tests `--on` with random data.
 
 use std::fs;
 
 use crate::support::programs::{DABIAO, Ran, run_in};
 
+/// Runs `dabiao lookup` on a file with this table, with the queries on standard input.
 pub fn look_up(table: impl AsRef<[u8]>, options: &str, queries: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("t"), table).unwrap();
@@ -75,10 +80,11 @@ fn each_kind_of_table_gives_its_values_as_written() {
     }
 }
 
-/// Far enough down for a kernel to take the rows, among some that it must leave.
-fn long_table(strays: &[&str]) -> String {
-    let row = |key: usize| match strays.get(key.wrapping_sub(1000)) {
-        Some(stray) => stray.to_string(),
+/// A table of 40,000 plain rows, in which `odd_rows` replace those from key 1000 on. That is far
+/// enough down for a kernel to be at work, which must leave them to the scalar reader.
+fn long_table(odd_rows: &[&str]) -> String {
+    let row = |key: usize| match odd_rows.get(key.wrapping_sub(1000)) {
+        Some(odd_row) => odd_row.to_string(),
         None => format!("{key},{key},name {key}\n"),
     };
     "first,last,name\n".to_owned() + &(0..40_000).map(row).collect::<String>()
@@ -86,7 +92,7 @@ fn long_table(strays: &[&str]) -> String {
 
 #[test]
 fn a_long_table_is_read_as_a_short_one_is() {
-    let strays = [
+    let odd_rows = [
         "1000,1000,  padded \n",
         "1001,1001,\"two\r\nlines\"\r\n",
         "# note\n1002,1002,\"a \"\"b\"\", c\"\n",
@@ -100,7 +106,7 @@ fn a_long_table_is_read_as_a_short_one_is() {
         Some(value) => format!("{value}\n"),
         None => format!("name {key}\n"),
     };
-    let answers = look_up(long_table(&strays), "--keys --end-column last", &queries).ok();
+    let answers = look_up(long_table(&odd_rows), "--keys --end-column last", &queries).ok();
     assert!(answers == (0..40_000).map(value).collect::<String>());
 }
 
@@ -115,8 +121,8 @@ fn a_bad_table_is_refused_by_line() {
         ("1000,1000\n", "line 1002: the row stops before the value in column 3"),
         ("1e,1000,x\n", "line 1002: the range's start is `1e`"),
     ];
-    for (stray, message) in far_down {
-        let ran = look_up(long_table(&[stray]), "--keys --end-column last", "1\n");
+    for (odd_row, message) in far_down {
+        let ran = look_up(long_table(&[odd_row]), "--keys --end-column last", "1\n");
         assert_eq!(ran.fails(1, message), "");
     }
     look_up("-1,a\n0xFFFFFFFFFFFFFFFF,b\n", "--keys 1", "").fails(1, "line 2: no 64-bit type");

@@ -1,5 +1,8 @@
-//! `dabiao lookup --on`: each kind of key against a plain search, in files long enough for kernels
-//! and threads.
+//! `dabiao lookup --on`, which joins by named columns: differential tests for each kind of key.
+//!
+//! Numbers, texts, several columns, address blocks and bands each have an index of their own. The
+//! reference is a plain search of a `BTreeMap`. The files are long enough for kernels and threads
+//! to take part, and some keys are chosen to collide in a weak hash.
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, Ipv6Addr};
@@ -10,7 +13,8 @@ use crate::joins::look_up;
 use crate::support::programs::DABIAO_GEN;
 use crate::support::project::Project;
 
-/// Each row is a key's cells as they are typed, and the value that it should gain.
+/// Joins `table` on to a file of `rows`, and asserts that each row gains its value. A row is a
+/// key's cells as they are typed, and that value. `headings` names the key's columns.
 #[track_caller]
 fn assert_joined(table: &str, options: &str, headings: &str, rows: &[(String, String)]) {
     let queries: String = rows.iter().map(|(key, _)| format!("x,{key}\n")).collect();
@@ -22,7 +26,7 @@ fn assert_joined(table: &str, options: &str, headings: &str, rows: &[(String, St
 }
 
 #[test]
-fn the_tables_keys_say_how_the_rows_are_read() {
+fn the_type_of_the_tables_keys_decides_how_queries_are_read() {
     let cases = [
         ("k,v\n7,a\n", "k\n007\n7.0\n-\n", "k,v\n007,a\n7.0,a\n-,\n"),
         ("k,v\n7,a\nx,b\n", "k\n007\n7\nx\n", "k,v\n007,\n7,a\nx,b\n"),
@@ -97,10 +101,13 @@ fn several_columns_make_one_key_however_they_are_quoted() {
 #[test]
 fn the_longest_prefix_wins_among_both_kinds_of_address() {
     let random = &mut Rng::with_seed(2);
+    // IPv4 addresses are held in their IPv6-mapped form. Both kinds come from small pools, so that
+    // blocks nest and queries hit them.
     let address = |random: &mut Rng| match random.bool() {
         true => 0xFFFF_0A00_0000 | random.u128(..1 << 12),
         false => 0x2001_0DB8 << 96 | random.u128(..1 << 6) << 61 | random.u128(..1 << 6),
     };
+    // A block is its number of host bits and its first address, and maps to its value.
     let mut blocks: BTreeMap<(u32, u128), usize> = BTreeMap::new();
     for at in 0..900 {
         let first = address(random);
@@ -179,7 +186,7 @@ fn a_large_table_is_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn a_key_that_shares_its_low_bits_with_another_is_not_taken_for_it() {
+fn keys_that_share_their_low_bits_are_told_apart() {
     for step in [1_i64, 1 << 20, (1 << 32) + 1, -(1 << 48)] {
         let key = |at: i64| (at * 7 % 999) * 3 * step;
         let entries: BTreeMap<i64, i64> = (0..142).map(|at| (key(at), at)).collect();
@@ -210,8 +217,10 @@ fn padding_between_values_is_left_out_in_every_row() {
 
 #[test]
 fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
-    type Spelled = fn(u32, u32) -> String;
-    let kinds: [(Spelled, &str, &[&str]); 3] = [
+    // Each kind has a way to spell a key from its row and a last part, the suffix that makes the
+    // key a block (none for bands), and some malformed keys.
+    type SpellKey = fn(u32, u32) -> String;
+    let kinds: [(SpellKey, &str, &[&str]); 3] = [
         (
             |at, last| Ipv4Addr::from(at << 9 | last).to_string(),
             "/24",
@@ -224,18 +233,23 @@ fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
         ),
         (|at, last| format!("{at}.{last:03}"), "", &["1.2.3", "0.0000000000000000001"]),
     ];
-    for (key, length, mistakes) in kinds {
+    for (key, suffix, mistakes) in kinds {
         let options =
-            if length.is_empty() { "--on k --bands --threads 3" } else { "--on k --threads 3" };
+            if suffix.is_empty() { "--on k --bands --threads 3" } else { "--on k --threads 3" };
         // The first rows are single addresses, so a kernel has begun before any block comes.
-        let row = |at: u32| format!("{}{},{at}\n", key(at, 0), if at < 99 { "" } else { length });
+        let row = |at: u32| format!("{}{},{at}\n", key(at, 0), if at < 99 { "" } else { suffix });
         let table = "k,v\n".to_owned() + &(0..90_000).map(row).collect::<String>();
-        let asked = |at: u32| {
-            let (last, is_band) = ([0, 255, 256][at as usize % 3], length.is_empty());
+        let query_and_value = |at: u32| {
+            let (last, is_band) = ([0, 255, 256][at as usize % 3], suffix.is_empty());
             let is_in = is_band || last == 0 || (last == 255 && at >= 99);
             (key(at, last), if is_in { at.to_string() } else { String::new() })
         };
-        assert_joined(&table, options, "k", &Vec::from_iter((0..90_000).step_by(7).map(asked)));
+        assert_joined(
+            &table,
+            options,
+            "k",
+            &Vec::from_iter((0..90_000).step_by(7).map(query_and_value)),
+        );
         for mistake in mistakes {
             look_up(format!("{table}{mistake},1\n{}", row(0).repeat(9)), options, "k\n")
                 .fails(1, "line 90002");
@@ -244,7 +258,7 @@ fn long_tables_of_blocks_and_bands_are_read_as_short_ones_are() {
 }
 
 #[test]
-fn pack_settles_overlaps_as_a_join_does() {
+fn pack_resolves_overlaps_as_a_join_does() {
     let answers = |table: &str, options: &str, keys: &str| {
         let script = format!("from t import t_get\nprint([t_get(key) for key in {keys}])");
         let project = Project::with("t.csv", table).and("ask.py", script);

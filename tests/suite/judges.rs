@@ -1,10 +1,16 @@
-//! Compact source, Python, CSV, and files that do not depend on their place.
+//! Output for a contest's online judge, which takes one source file of limited size.
+//!
+//! These tests cover `--compact` and `--max-source`, and the built-in tables as Python and CSV,
+//! which are compared with the game's independent values. The last two cover paths: which folders a
+//! run creates, and how a file records its input.
 
 use std::fs;
 
 use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in, run_words};
 use crate::support::reference::Reference;
 
+/// The factorials of 0 to 9,999 modulo 1,000,000,007, one a line: a typical contest table, whose
+/// values look random.
 fn factorials() -> String {
     let step = |product: &mut u64, factor: u64| {
         *product = *product * factor.max(1) % 1_000_000_007;
@@ -14,7 +20,7 @@ fn factorials() -> String {
 }
 
 #[test]
-fn ten_thousand_factorials_fit_a_judge() {
+fn ten_thousand_factorials_fit_in_56_kb_of_plain_ascii() {
     for language in ["c", "rust", "python"] {
         let command = format!("pack - --lang {language} --name f --compact --json");
         let ran = dabiao_gen(&command, factorials());
@@ -23,6 +29,8 @@ fn ten_thousand_factorials_fit_a_judge() {
         assert!(source.len() <= 56_000, "{language} takes {}", source.len());
         assert_eq!(report["source_bytes"], source.len());
         assert!(source.bytes().all(|byte| matches!(byte, b'\n' | b' '..=b'~')));
+        // In C, `??` may start a trigraph. Spaces at a line's end may be lost when a file is
+        // pasted.
         assert!(!source.contains("??") && !source.contains(" \n"));
     }
     let ran = dabiao_gen("pack - --lang c --name f --report", "1\n5\n2\n");
@@ -40,7 +48,7 @@ fn a_limit_on_the_source_holds_for_the_whole_file() {
     }
     dabiao_gen(&format!("{command} --lang c --max-source 99"), "").fails(1, "bytes of source");
     let by_flash: &str = "pack - --lang c --name f --compact --max-bytes 45000";
-    dabiao_gen(by_flash, factorials()).fails(0, "--max-source");
+    dabiao_gen(by_flash, factorials()).ok_with_note("--max-source");
 }
 
 #[test]

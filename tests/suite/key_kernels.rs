@@ -1,4 +1,8 @@
-//! A table's keys through the library: every kernel, and the index, against a plain search.
+//! Differential tests of a user's `batch::Table`, through the library.
+//!
+//! Random tables are asked for keys in and just beside their ranges, spelled in several ways. The
+//! index must give what a plain search of the entries gives. The kernels must agree with the scalar
+//! reader, on damaged input too.
 
 use std::collections::BTreeMap;
 use std::net::Ipv4Addr;
@@ -9,10 +13,12 @@ use fastrand::Rng;
 
 use crate::support::agreement::{assert_kernels_agree, with_stream_options};
 
+/// A table's ranges of keys, each with its two cells.
 type Entries = Vec<(RangeInclusive<i128>, [String; 2])>;
 
-/// Keys that are consecutive, scattered, clustered or far apart, of one of three types.
-fn entries(random: &mut Rng) -> Entries {
+/// Entries whose keys are consecutive, scattered, clustered or far apart, so that each kind of
+/// index is built. The keys fit a `u32`, an `i64` or a `u64`, and may reach its ends.
+fn random_entries(random: &mut Rng) -> Entries {
     let bounds = [(0, u32::MAX.into()), (i64::MIN.into(), i64::MAX.into()), (0, u64::MAX.into())];
     let (least, most): (i128, i128) = bounds[random.usize(..3)];
     let (widest, gap_bits) = ([0, 0, 300][random.usize(..3)], [0, 3, 24, 56][random.usize(..4)]);
@@ -36,6 +42,7 @@ fn entries(random: &mut Rng) -> Entries {
     all
 }
 
+/// A key to ask for: mostly within an entry's range or just outside it, and sometimes anywhere.
 fn near_key(entries: &Entries, random: &mut Rng) -> i128 {
     let keys = &entries[random.usize(..entries.len())].0;
     let key = match random.u8(..5) {
@@ -47,6 +54,8 @@ fn near_key(entries: &Entries, random: &mut Rng) -> i128 {
     key.clamp(i64::MIN.into(), u64::MAX.into())
 }
 
+/// The key as an IPv4 address, in quotes, with `.0`, with leading zeros or in hexadecimal, for the
+/// styles 0 to 4. It is plain for any other style, or if it does not suit its style.
 fn spelled(key: i128, style: usize) -> String {
     match (style, u32::try_from(key)) {
         (0, Ok(address)) => Ipv4Addr::from(address).to_string(),
@@ -62,7 +71,7 @@ fn spelled(key: i128, style: usize) -> String {
 fn each_key_gets_the_cells_of_its_range_in_any_dialect() {
     for seed in 0..150 {
         let random = &mut Rng::with_seed(seed);
-        let entries = entries(random);
+        let entries = random_entries(random);
         let table = Table::from_ranges("k", &["n", "text"], entries.clone()).unwrap();
         let (separator, style) = (b",;\t|"[random.usize(..4)], random.usize(..7));
         let keys: Vec<i128> = (0..1200).map(|_| near_key(&entries, random)).collect();
@@ -91,7 +100,7 @@ fn each_key_gets_the_cells_of_its_range_in_any_dialect() {
 fn the_kernels_read_damaged_keys_as_the_scalar_reader_does() {
     for seed in 0..1500 {
         let random = &mut Rng::with_seed(seed);
-        let entries = entries(random);
+        let entries = random_entries(random);
         let table = Table::from_ranges("k", &["n", "text"], entries.clone()).unwrap();
         let (header, row) = [
             ("", "@\n"),
@@ -115,7 +124,7 @@ fn the_kernels_read_damaged_keys_as_the_scalar_reader_does() {
 }
 
 #[test]
-fn a_key_at_the_edge_of_its_spelling_is_read_or_refused() {
+fn keys_at_the_limits_of_each_notation_are_read_or_refused() {
     let table = Table::from_keys("k", &["v"], [(0, ["zero"]), (u32::MAX, ["top"])]).unwrap();
     let answer = |key: &str| {
         let input = "0\n".repeat(40) + key + "\n" + &"0\n".repeat(40);
@@ -156,7 +165,7 @@ fn threads_and_long_values_change_nothing() {
 }
 
 #[test]
-fn entries_that_make_no_table_are_named() {
+fn invalid_entries_are_refused_by_their_number() {
     let refusal = |entries: &[(RangeInclusive<i128>, &[&str])]| {
         Table::from_ranges("k", &["v"], entries.iter().cloned()).unwrap_err().to_string()
     };
@@ -175,13 +184,14 @@ fn entries_that_make_no_table_are_named() {
 
 #[test]
 fn keys_whose_bytes_differ_as_their_lengths_do_are_told_apart() {
+    // 'a' ^ 1 equals 'b' ^ 2, so a hash that only xors the length into the bytes would collide.
     let table = Table::from_text_keys("k", &["v"], [("a", ["1"]), ("b\0", ["2"])]).unwrap();
     let outcome = assert_kernels_agree(Engine::for_table(&table), b"k\nb\0\na\nb\n", &[99]);
     assert_eq!(outcome.output, "2\n1\n\n");
 }
 
-/// Words that share long ends, with all that a CSV has to take care of.
-fn word(random: &mut Rng) -> String {
+/// A key of text. Many share a long start or end, and some have characters that a CSV must quote.
+fn random_word(random: &mut Rng) -> String {
     let parts = ["a", "B", "0123456789abcdef", " ", ",", "\"", "#", "é", ";", "\0", "k"];
     let count = [11, 3][random.usize(..2)];
     (0..random.usize(..5)).map(|_| parts[random.usize(..count)]).collect()
@@ -192,10 +202,10 @@ fn a_key_of_text_gets_its_cells_and_a_near_miss_none() {
     for seed in 0..400 {
         let random = &mut Rng::with_seed(seed);
         let entries: BTreeMap<String, usize> =
-            (0..random.usize(1..200)).map(|at| (word(random), at)).collect();
+            (0..random.usize(1..200)).map(|at| (random_word(random), at)).collect();
         let cells = entries.iter().map(|(key, at)| (key, [at.to_string()]));
         let table = Table::from_text_keys("k", &["v"], cells).unwrap();
-        let keys: Vec<String> = (0..300).map(|_| word(random)).collect();
+        let keys: Vec<String> = (0..300).map(|_| random_word(random)).collect();
         let spelled = |key: &String| match key.contains(['"', ',', '#', ' ']) {
             true => format!("\"{}\"", key.replace('"', "\"\"")),
             false => key.clone(),

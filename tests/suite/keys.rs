@@ -1,4 +1,8 @@
-//! `pack` on sparse keys, and on the files of the Unicode Character Database.
+//! `pack` on sparse keys (`--keys`), and on the files of the Unicode Character Database (`--format
+//! ucd`).
+//!
+//! Each case is a short input in the real format. Its lookup is compiled and asked for keys inside
+//! and just outside the entries, or its error must name the line at fault.
 
 use crate::support::packed::{assert_gives, pack, probed};
 use crate::support::project::Project;
@@ -46,6 +50,8 @@ fn bad_keys_are_refused_by_line() {
     pack("--keys --type u8 --default 300", "1,5\n").fails(1, "--default is `300`");
 }
 
+/// A file in the form of `DerivedBidiClass.txt`. Its `@missing` lines give defaults by long names,
+/// and its rows use the short ones.
 const BIDI: &str = "\
 # @missing: 0000..10FFFF; Left_To_Right
 # @missing: 0590..05FF; Right_To_Left
@@ -58,7 +64,7 @@ const BIDI: &str = "\
 ";
 
 #[test]
-fn later_defaults_override_and_long_names_join_short_ones() {
+fn later_ucd_defaults_override_and_long_value_names_match_short_ones() {
     let header: String = pack("--format ucd", BIDI).ok();
     let points = [0, 0x41, 0x590, 0x591, 0x5BE, 0x10_FFFF, 0x11_0000];
     let results: Vec<String> =
@@ -156,7 +162,7 @@ fn mappings_and_numeric_values_are_read_as_unicode_means_them() {
 }
 
 #[test]
-fn a_range_in_unicodes_files_gives_each_code_point_its_own_name() {
+fn a_ucd_range_gives_each_code_point_its_own_name() {
     let row = |code: &str, name: &str| format!("{code};{name};Lo;0;L;;;;;N;;;;;\n");
     let range = |name: &str, first: &str, last: &str| {
         row(first, &format!("<{name}, First>")) + &row(last, &format!("<{name}, Last>"))
@@ -178,7 +184,7 @@ fn a_range_in_unicodes_files_gives_each_code_point_its_own_name() {
 }
 
 #[test]
-fn a_file_of_unicodes_that_defers_to_another_is_refused() {
+fn a_ucd_file_whose_defaults_are_in_another_file_is_refused() {
     let extensions = "# @missing: 0000..10FFFF; <script>\n0363..0364 ; Latn\n";
     pack("--format ucd --property Latn", extensions).fails(1, "Scripts.txt");
 }

@@ -1,3 +1,9 @@
+//! The library's lookups for the three problems, against references that use no table.
+//!
+//! The game is compared with its independent values at every state whose numbers are below 50. Rod
+//! and snowman are compared with the generator's simulations, on random queries and at the limits.
+//! The lookups of slices must agree with the single ones.
+
 use dabiao::batch::slices;
 use dabiao::game::{self, Outcome, Probability};
 use dabiao::{rod, snowman};
@@ -25,7 +31,7 @@ fn every_game_state_matches_the_independent_values() {
 }
 
 #[test]
-fn any_health_is_in_the_table_but_no_energy_above_the_bound() {
+fn the_game_takes_any_health_but_no_energy_above_49() {
     for h in [50, 256, 263, 1 << 31, u32::MAX - 3, u32::MAX] {
         assert_eq!(game::win_probability(h, 49, 49), Some(Probability::default()));
         assert_eq!(game::outcome(h, 4, 49), Some(Outcome::CertainLoss));
@@ -96,6 +102,7 @@ fn snowmen_match_the_simulation() {
 #[test]
 fn every_reciprocal_divides_every_amount_of_snow() {
     for snow in 0..=11_000_u32 {
+        // With p and t at 100, the snow is n + 100 m, so this reaches every amount.
         let m = (snow / 100).min(100);
         for k in 1..=100 {
             assert_eq!(

@@ -1,9 +1,13 @@
 //! Files that could be read in more than one way: each is read rightly, noted or refused.
+//!
+//! A misread input is the one mistake that the proof cannot catch, since it checks a lookup against
+//! the values as they were read. So where an array depends on the preprocessor, an attribute or
+//! later code, or a line may be either data or a directive, `pack` must not guess in silence.
 
 use crate::support::packed::{assert_gives, assert_reads, pack};
 
 #[test]
-fn an_array_in_doubt_is_refused_with_the_way_out() {
+fn an_ambiguous_array_is_refused_with_a_reason_or_a_remedy() {
     for (text, saying) in [
         ("#ifdef S\nconst char\n#else\nconst int\n#endif\nt[] = {3};", "--cc"),
         (
@@ -45,7 +49,7 @@ fn what_may_surprise_an_arrays_author_is_noted() {
         ("char t[] = {\n1, // \\\n2,\n3};", &[1, 3], "line 2, column 7: this backslash"),
         ("int t[] = {1, 2};\nvoid f(void) { shuffle(t); }", &[1, 2], "may be changed"),
     ] {
-        pack("", text).fails(0, saying);
+        pack("", text).ok_with_note(saying);
         assert_reads("--type auto", text, values);
     }
     assert_reads(
@@ -59,7 +63,7 @@ fn what_may_surprise_an_arrays_author_is_noted() {
 }
 
 #[test]
-fn a_directive_is_neither_dropped_nor_counted_on_a_guess() {
+fn a_line_that_may_be_a_directive_or_data_is_refused() {
     for (options, text, saying) in [
         ("--scale 100 --column 2", "LUT_1D_SIZE 2\n0.0 0.1 0.2\n0.5 0.6 0.7\n", "line 1"),
         ("", "# ndims: 2\n 1 3\n 10\n 20\n 30\n", "line 2: this row may give the size"),

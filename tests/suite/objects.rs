@@ -1,17 +1,24 @@
-//! `pack --cc`, and arrays in object files. tests/targets/objects has other chips and compilers.
+//! `pack --cc`, and arrays in object files and linked programs, which are found by their debug
+//! information.
+//!
+//! The tests build real objects with this machine's compilers. An array must have the values and
+//! the type that the compiler gave it, or be refused if those are not in the file. One test damages
+//! an object at about a hundred places in turn. `tests/targets/objects` has other chips and
+//! compilers.
 
 use std::fs;
 
 use crate::support::packed::printed_by;
 use crate::support::project::Project;
 
+/// An array of structs with a bit field, a nested struct, a pointer and designated initialisers.
 const GLYPHS: &str = "
     #include <stdint.h>
     typedef struct { uint16_t code; int rise : 4; struct { int8_t x, y; } at; const char *name; } Glyph;
     const Glyph glyphs[] = {{65, -8, {1, -2}, \"A\"}, [2] = {.code = 67, .rise = 7}, [1] = {66}};";
 
 #[test]
-fn the_compiler_settles_macros_conditions_and_includes() {
+fn the_compiler_resolves_macros_conditions_and_includes() {
     let source: &str = "#include \"ov.h\"\nstatic const short t[N] = {OV(20), OV(40) - 1,\n#ifdef W\nW\n#endif\n};";
     let project =
         Project::with("t.h", source).and("my files/ov.h", "#define OV(n) (n * 16)\n#define N 4");
@@ -133,7 +140,7 @@ fn values_that_are_not_in_the_file_are_refused() {
     ] {
         Project::with(name, source).pack(&format!("{name} --cc cc")).fails(1, saying);
     }
-    Project::with("t.c", "int t[] = {1};").pack("t.c --cc cc").fails(0, "is not const");
+    Project::with("t.c", "int t[] = {1};").pack("t.c --cc cc").ok_with_note("is not const");
 }
 
 #[test]

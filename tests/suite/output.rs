@@ -1,6 +1,8 @@
 //! `-o` never loses data: through links, on streams, and when a run fails or is killed.
 //!
-//! Links to descriptors are made in a scratch folder, so no test writes to the system's own.
+//! The tests run the programs from a shell, with its redirections, and then look at what is left in
+//! the folder. Links to descriptors are made in a scratch folder, so no test writes to the system's
+//! own.
 #![cfg(target_os = "linux")]
 
 use std::fs::{self, Permissions};
@@ -29,6 +31,7 @@ impl OutputFolder {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// How many files the folder has. A temporary file that is left behind would add to them.
     fn count(&self) -> usize {
         fs::read_dir(self.0.path()).unwrap().count()
     }
@@ -94,19 +97,19 @@ fn a_refused_or_failed_run_changes_nothing() {
 }
 
 #[test]
-fn a_killed_run_leaves_no_draft() {
+fn a_killed_run_leaves_no_temporary_file() {
     let scratch = OutputFolder::new();
     let mut command = Command::new(DABIAO);
     let mut child =
         command.arg("game").arg("-o").arg(scratch.path("v")).stdin(Stdio::piped()).spawn().unwrap();
-    // This is more than a pipe holds, so once it is written the program has opened its output.
+    // The input is more than a pipe holds, so once it is written the program has opened its output.
     child.stdin.as_mut().unwrap().write_all("2 8 8\n".repeat(200_000).as_bytes()).unwrap();
     child.kill().and_then(|()| child.wait()).unwrap();
     assert_eq!((scratch.count(), scratch.read("v").as_str()), (1, "1 2 2\n"));
 }
 
 #[test]
-fn an_unread_report_stops_neither_the_file_nor_the_check() {
+fn a_closed_pipe_for_the_report_stops_neither_the_file_nor_the_check() {
     let scratch = OutputFolder::new();
     let status = |more: &[&str]| {
         let mut command = Command::new(DABIAO_GEN);

@@ -1,7 +1,14 @@
+//! `dabiao-gen pack` on a list of integers: how it reads the file, and how it chooses a layout.
+//!
+//! A value that is dropped or split would shift every later index. So a file that is in doubt must
+//! be refused, unless `--shape` confirms the count. The choice of layout is checked against the
+//! rows of `--json` and `--report`, and a few typical tables have budgets of size.
+
 use crate::support::packed::{assert_reads, pack};
 use crate::support::project::Project;
 use crate::support::reference::{Reference, all_states};
 
+/// Packs these values, and returns N from the file's second line, `// Table data: N bytes`.
 fn packed_bytes(options: &str, values: impl Iterator<Item = i64>) -> usize {
     let header = pack(options, values.map(|value| format!("{value}\n")).collect::<String>()).ok();
     header.lines().nth(1).unwrap().split(' ').nth(3).unwrap().parse().unwrap()
@@ -109,7 +116,7 @@ fn tables_are_read_by_the_same_rules_as_queries() {
 }
 
 #[test]
-fn a_guess_that_could_shift_every_index_takes_a_shape() {
+fn a_guess_that_could_shift_every_index_needs_a_shape_to_confirm_it() {
     for (options, input, count, saying) in [
         ("", "1\n2\n\n4\n", 3, "line 3: this empty row may be a missing value"),
         ("--column v", "v\n5\n\n11\n\n", 2, "line 3: this empty row may be a missing value"),
@@ -156,7 +163,8 @@ fn tables_pack_within_their_budgets() {
     );
 }
 
-fn report(options: &str) -> Vec<serde_json::Value> {
+/// The layouts that `--json` lists for a smooth curve of 1,000 values, under these options.
+fn reported_layouts(options: &str) -> Vec<serde_json::Value> {
     let curve: String =
         (0..1000).map(|at| format!("{}\n", (f64::from(at).powf(1.7) / 3.0) as u32)).collect();
     let json: serde_json::Value =
@@ -166,25 +174,26 @@ fn report(options: &str) -> Vec<serde_json::Value> {
 
 #[test]
 fn each_budget_picks_its_own_best() {
-    let all = report("--target avr");
+    let all = reported_layouts("--target avr");
     let number = |row: &serde_json::Value, key: &str| row[key].as_u64().unwrap();
     let (plain, middle) = (&all[0], &all[all.len() / 2]);
     assert_eq!((&plain["plain"], number(plain, "data_bytes")), (&true.into(), 2000));
-    for (flag, limited, least) in [
+    // Each budget limits one cost, and the choice must have the least of another within it.
+    for (flag, limited, minimised) in [
         ("bytes", "flash_bytes", "cycles"),
         ("cycles", "cycles", "flash_bytes"),
         ("loads", "reads", "flash_bytes"),
     ] {
         let budget = number(middle, limited);
-        let rows = report(&format!("--target avr --max-{flag} {budget}"));
+        let rows = reported_layouts(&format!("--target avr --max-{flag} {budget}"));
         let chosen: Vec<_> = rows.iter().filter(|row| row["chosen"] == true).collect();
         let best = rows
             .iter()
             .filter(|row| number(row, limited) <= budget)
-            .map(|row| number(row, least))
+            .map(|row| number(row, minimised))
             .min();
         assert!(chosen.len() == 1 && number(chosen[0], limited) <= budget);
-        assert_eq!(Some(number(chosen[0], least)), best, "{flag}");
+        assert_eq!(Some(number(chosen[0], minimised)), best, "{flag}");
     }
 }
 
@@ -202,7 +211,7 @@ fn an_impossible_budget_names_the_nearest() {
 }
 
 #[test]
-fn the_output_gives_the_language_and_the_name_unless_they_are_given() {
+fn the_language_and_the_name_default_to_those_of_the_output_file() {
     let project = Project::with("t.txt", "1 4 9");
     for (output, options, has) in [
         ("out/sine-table.h", "", "bool sine_table_get("),

@@ -1,3 +1,7 @@
+//! What `dabiao` draws: counting rods, and the map of the game's values as text and as SVG.
+//!
+//! The drawings are compared with expected text, and the SVG with the one that the manual shows.
+
 use crate::support::programs::dabiao;
 
 #[test]

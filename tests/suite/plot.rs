@@ -1,4 +1,7 @@
 //! `pack --plot`: what the SVG says and draws, and that drawing it harms no other file.
+//!
+//! No picture is stored for comparison. The tests read labels and coordinates back out of the SVG,
+//! and compare them with the error that it states and with the report of `--json`.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +9,10 @@ use std::path::Path;
 use crate::support::programs::{DABIAO_GEN, Ran, run_in};
 
 const SINE: &str = "--formula 1000*sin(x/300) --domain x=-2000..2000 --max-error 1.5";
+
+/// The strokes by which the error and its two bounds are found in the SVG.
+const ERROR_COLOUR: &str = "#31688e";
+const BOUND_COLOUR: &str = "#d84315";
 
 fn pack(folder: &Path, options: &str, input: &str) -> Ran {
     run_in(folder, DABIAO_GEN, &format!("pack --lang c --name t {options}"), input)
@@ -20,6 +27,7 @@ fn plot(options: &str, input: &str) -> String {
     svg
 }
 
+/// Asserts that each of these is the whole of a text element in the picture.
 #[track_caller]
 fn assert_says(svg: &str, texts: &[&str]) {
     for text in texts {
@@ -43,10 +51,10 @@ fn error_heights(svg: &str, colour: &str) -> Vec<Vec<f64>> {
 
 /// The largest error that is drawn, as a share of the bound that is drawn.
 fn drawn_error(svg: &str) -> f64 {
-    let bounds = error_heights(svg, "#d84315");
+    let bounds = error_heights(svg, BOUND_COLOUR);
     let (top, bottom) = (bounds[0][0], bounds[1][0]);
     let share = |height: &f64| (2.0 * height - top - bottom).abs() / (bottom - top);
-    error_heights(svg, "#31688e")[0].iter().map(share).fold(0.0, f64::max)
+    error_heights(svg, ERROR_COLOUR)[0].iter().map(share).fold(0.0, f64::max)
 }
 
 /// The largest error that the picture's summary states.
@@ -77,8 +85,8 @@ fn an_exact_table_has_no_error_and_no_bound() {
     for input in ["7", "3 1 4 1 5", "-9223372036854775808 9223372036854775807"] {
         let svg = plot("-", input);
         assert_says(&svg, &["Checked on every input: each result is exact."]);
-        assert!(error_heights(&svg, "#d84315").is_empty());
-        assert!(error_heights(&svg, "#31688e")[0].iter().all(|&height| height == 85.0));
+        assert!(error_heights(&svg, BOUND_COLOUR).is_empty());
+        assert!(error_heights(&svg, ERROR_COLOUR)[0].iter().all(|&height| height == 85.0));
     }
 }
 
@@ -131,7 +139,7 @@ fn a_plot_leaves_the_generated_file_as_it_is() {
 }
 
 #[test]
-fn a_plot_destroys_nothing() {
+fn a_refused_plot_changes_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::create_dir(folder.join("sub")).unwrap();

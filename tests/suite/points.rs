@@ -1,11 +1,18 @@
+//! `pack --points`, which interpolates linearly between a data sheet's points, and `--inverse`,
+//! which swaps x and y.
+//!
+//! Small cases list the expected values. Random points and a real thermocouple's are compared with
+//! an interpolation that is written out here.
+
 use std::fs;
 
 use crate::support::packed::{assert_holds, compiled_results, pack};
 use crate::support::programs::{DABIAO_GEN, run_in};
 
-/// From the NIST ITS-90 tables, which are in the public domain.
+/// A type K thermocouple's voltages, from the NIST ITS-90 tables, which are in the public domain.
 const TYPE_K: &str = "celsius,millivolts\n-200,-5.891\n-100,-3.554\n0,0.000\n25,1.000\n100,4.096\n";
 
+/// Asserts that these points give a table of exactly these values, from the index `first`.
 #[track_caller]
 fn assert_curve(options: &str, input: &str, first: i128, values: &[i128]) {
     let ran = pack(&format!("--points {options}"), input);
@@ -38,7 +45,7 @@ fn only_whole_x_between_the_ends_are_taken() {
 }
 
 #[test]
-fn a_level_run_inverts_to_its_middle() {
+fn a_flat_stretch_inverts_to_its_middle() {
     assert_curve("--inverse", "0,0\n10,2\n14,2\n30,2\n40,4\n", 0, &[0, 5, 20, 35, 40]);
     assert_curve("--inverse", "0,4\n10,4\n20,2\n26,2\n", 2, &[23, 15, 5]);
     assert_curve("--inverse", "40,4\n30,2\n10,2\n0,0\n", 0, &[0, 5, 20, 35, 40]);
@@ -48,7 +55,7 @@ fn a_level_run_inverts_to_its_middle() {
 fn random_points_give_the_nearest_whole_number_on_their_lines() {
     let mut random = fastrand::Rng::with_seed(11);
     for _ in 0..20 {
-        // In tenths.
+        // Both x and y are in tenths, so that the reference can work in integers.
         let mut points: Vec<(i128, i128)> = vec![(random.i128(-300..300), 0)];
         for _ in 0..random.usize(1..9) {
             points.push((points[points.len() - 1].0 + random.i128(10..90), random.i128(-999..999)));

@@ -1,3 +1,8 @@
+//! `dabiao` as a process: its arguments, exit statuses, pipes and memory.
+//!
+//! Several tests talk to the running program, to see that it answers without waiting for more
+//! input, and what it does when its output is closed or its file shrinks.
+
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
@@ -5,6 +10,7 @@ use std::thread;
 
 use crate::support::programs::{DABIAO, DABIAO_GEN, dabiao, dabiao_gen, run_in};
 
+/// Starts `dabiao` with a pipe on each of its three streams.
 fn spawn(arguments: &[&str]) -> Child {
     let mut command = Command::new(DABIAO);
     command
@@ -17,7 +23,7 @@ fn spawn(arguments: &[&str]) -> Child {
 }
 
 #[test]
-fn one_query_from_arguments() {
+fn one_query_may_be_given_as_arguments() {
     assert_eq!(dabiao("game 1 8 8", "").ok(), "0.992188\n");
     assert_eq!(dabiao("game ２ +8 8.0", "").ok(), "0.363636\n");
     assert_eq!(dabiao(&format!("rod 1{:0100}", 0), "").ok(), "0 1\n");
@@ -25,7 +31,7 @@ fn one_query_from_arguments() {
 }
 
 #[test]
-fn exit_statuses() {
+fn bad_data_exits_with_1_and_a_bad_command_with_2() {
     dabiao("game 1 -2 2", "").fails(1, "negative");
     dabiao("snowman 1001 1 1 1 1", "").fails(1, "dabiao-gen solve snowman");
     dabiao("game --input no-such-file", "").fails(1, "no-such-file");
@@ -57,7 +63,7 @@ fn a_first_line_of_two_bytes_is_answered_at_once() {
 }
 
 #[test]
-fn a_program_on_a_pipe_can_ask_and_wait_even_once_threads_run() {
+fn each_query_on_a_pipe_is_answered_at_once_even_after_threads_start() {
     const FLOOD: usize = 400_000;
     let mut child = spawn(&["game", "--threads", "3"]);
     let mut input = child.stdin.take().unwrap();
@@ -108,6 +114,7 @@ fn memory_stays_bounded_with_the_longest_lines_on_the_most_threads() {
     let line = format!("{}\u{a0}\n", "1".repeat((1 << 20) - 2));
     (0..LINES).for_each(|_| child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap());
     assert_eq!(BufReader::new(child.stdout.as_mut().unwrap()).lines().take(LINES).count(), LINES);
+    // `VmHWM` is the peak resident memory of the process, which is still running.
     let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     assert!(peak.trim_end_matches("kB").trim().parse::<u32>().unwrap() < 64 * 1024, "{peak}");
@@ -116,7 +123,7 @@ fn memory_stays_bounded_with_the_longest_lines_on_the_most_threads() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn sixty_four_copies_take_half_of_a_users_pipe_quota() {
+fn sixty_four_processes_take_at_most_half_of_a_users_pipe_quota() {
     let mut child = spawn(&["game"]);
     let (mut input, mut output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     thread::scope(|scope| {
@@ -125,7 +132,8 @@ fn sixty_four_copies_take_half_of_a_users_pipe_quota() {
     });
     let size = |pipe| rustix::pipe::fcntl_getpipe_size(pipe).unwrap();
     let both = size(std::os::fd::AsFd::as_fd(&input)) + size(std::os::fd::AsFd::as_fd(&output));
-    // The quota is counted in pages, of which a pipe starts with 16.
+    // By default, Linux allows a user 16,384 pages for all pipes. A new pipe has 16 pages, which
+    // gives the size of a page.
     let (_reader, fresh) = rustix::pipe::pipe().unwrap();
     assert!(64 * both <= 16_384 * (size(std::os::fd::AsFd::as_fd(&fresh)) / 16) / 2);
     drop(input);
@@ -134,6 +142,7 @@ fn sixty_four_copies_take_half_of_a_users_pipe_quota() {
 
 #[test]
 fn only_the_generator_contains_the_solver() {
+    // A program that has the solver has its file's name too, in the places of its panics.
     let has_solver =
         |program| String::from_utf8_lossy(&fs::read(program).unwrap()).contains("simplex.rs");
     assert_eq!([DABIAO, DABIAO_GEN].map(has_solver), [false, true]);

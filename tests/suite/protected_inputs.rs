@@ -1,4 +1,8 @@
 //! No output replaces a file that its command has read, or gives away a compiler's flags.
+//!
+//! With `--cc` or `--function`, the files that are read include headers and modules that the
+//! command line never names. The flags may hold private paths or secrets, and a generated file
+//! records its command, so their values must be left out.
 
 use std::fs;
 

@@ -1,9 +1,15 @@
-//! `dabiao-gen scan`.
+//! `dabiao-gen scan`, which lists the constant arrays of a compiled program by what packing would
+//! save.
+//!
+//! The tests compile small objects and read the report. Each command that it suggests is run, and
+//! must give the size that was promised.
 
 use serde_json::Value;
 
 use crate::support::project::Project;
 
+/// A project with `t.c` and its object `t.o`. Of its arrays, two pack well, one is too small to
+/// gain, one holds pointers and one is not constant.
 fn firmware() -> Project {
     let listed =
         |entry: fn(u32) -> u32| (0..1000).map(|at| format!("{},", entry(at))).collect::<String>();
@@ -22,7 +28,7 @@ fn firmware() -> Project {
 fn constant_arrays_are_listed_by_what_they_save() {
     let ran = firmware().generate("scan t.o --target cortex-m3 --json");
     let report: Vec<Value> =
-        serde_json::from_str(&ran.fails(0, "`names`: each element is a pointer")).unwrap();
+        serde_json::from_str(&ran.ok_with_note("`names`: each element is a pointer")).unwrap();
     let row = |row: &Value| format!("{} {}", row["name"].as_str().unwrap(), row["bytes"]);
     assert_eq!(
         report.iter().map(row).collect::<Vec<String>>(),
@@ -51,13 +57,13 @@ fn each_command_makes_the_lookup_that_was_estimated() {
 }
 
 #[test]
-fn what_cannot_be_seen_is_reported() {
+fn a_file_or_an_array_that_cannot_be_scanned_is_reported() {
     let project = firmware().and("main.c", "int main(void) {}");
     project.generate("scan t.c").fails(1, "no ELF image");
     project.run("cc", "-c -fno-sanitize=all t.c").ok();
     project.generate("scan t.o").fails(1, "no debug information");
     project.run("cc", "-g -fno-sanitize=all main.c t.o -o image").ok();
-    project.generate("scan image").fails(0, "such as `squares` have no debug information");
+    project.generate("scan image").ok_with_note("such as `squares` have no debug information");
 }
 
 #[test]

@@ -1,4 +1,8 @@
-//! `slices::Lookup` against a scan of its rows, or a map.
+//! Differential tests of `slices::Lookup`, against a linear search of its rows or a `HashMap`.
+//!
+//! There is a test for each kind of key: integers, ranges, floats, addresses and text. Keys and
+//! queries cluster where an index is most likely to go wrong, such as the ends of a type and
+//! numbers that differ only in their high bits.
 
 use std::collections::HashMap;
 use std::fmt::Debug;
@@ -9,7 +13,7 @@ use std::num::NonZeroUsize;
 use dabiao::batch::slices::{Error, Key, Lookup, NO_ROW};
 use fastrand::Rng;
 
-/// Every way to ask must give these rows.
+/// Asserts that `rows`, `get` and `get_or` all answer each query as the reference `row_of` does.
 #[track_caller]
 fn assert_rows<K: Key + Debug>(
     lookup: &Lookup<'_, K::Kind, u32>,
@@ -18,6 +22,7 @@ fn assert_rows<K: Key + Debug>(
     row_of: impl Fn(&K) -> Option<usize>,
 ) {
     let count = queries.len();
+    // The outputs start as 7, so that an answer which is never written shows.
     let (mut rows, mut found, mut copies) = (vec![7; count], vec![Some(&7); count], vec![7; count]);
     lookup.rows(queries, &mut rows).unwrap();
     lookup.get(queries, &mut found).unwrap();
@@ -29,6 +34,7 @@ fn assert_rows<K: Key + Debug>(
     }
 }
 
+/// A value for each row, which differs from the other values and from the row's number.
 fn distinct_values(count: usize) -> Vec<u32> {
     (0..count as u32).map(|row| 3 * row + 10_000).collect()
 }
@@ -56,7 +62,7 @@ fn integers_find_their_rows_and_are_never_narrowed() {
 }
 
 #[test]
-fn ranges_that_crowd_into_a_few_buckets() {
+fn ranges_that_crowd_into_a_few_buckets_find_their_rows() {
     let mut random = Rng::with_seed(4);
     for count in [1, 8, 9, 17, 300, 3000] {
         let crowds = [0, 1 << 40, u64::MAX - 4 * count + 1];
@@ -74,7 +80,7 @@ fn ranges_that_crowd_into_a_few_buckets() {
 }
 
 #[test]
-fn ranges_of_floats_have_both_ends_and_no_nan() {
+fn ranges_of_floats_include_both_ends_and_never_nan() {
     let edges = [0.0, 5e-324, 1e-310, 0.1, 0.1_f32.into(), 1.0, 1e300, f64::MAX, f64::INFINITY];
     let mut queries: Vec<f64> = edges.iter().flat_map(|&edge| [edge, -edge]).collect();
     queries.sort_by(f64::total_cmp);
@@ -152,6 +158,8 @@ fn text_must_match_in_every_byte() {
     }
 }
 
+/// Compares a table of 30,000 rows with a `HashMap`, on one thread and on three. `key_of` makes a
+/// key from a number. Many keys repeat, and each must find its first row.
 fn assert_agrees_with_a_map<K: Key + Debug + Hash + Eq>(key_of: impl Fn(u32) -> K) {
     let mut random = Rng::with_seed(5);
     let values: Vec<u32> = (0..30_000).map(|_| random.u32(..60_000)).collect();

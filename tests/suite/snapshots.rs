@@ -1,13 +1,15 @@
-//! Whole generated files, so that a change to the generator shows what it does to them.
+//! Snapshot tests of whole generated files, so that a change to the generator shows what it does to
+//! them.
 //!
-//! They pin no promise. `UPDATE_EXPECT=1 cargo test snapshots` renews them, for the diff to be
-//! read.
+//! The snapshots are for review, and promise users nothing. `UPDATE_EXPECT=1 cargo test snapshots`
+//! renews them in `tests/data/snapshots`, and `git diff` then shows the change.
 
 use dabiao_codegen::{Outside, Table};
 use expect_test::expect_file;
 
 use crate::support::project::Project;
 
+/// Each snapshot's name, and the arguments of `dabiao-gen` that write it.
 const FILES: [(&str, &str); 13] = [
     ("game.rs", "emit game --max 7 --decimals 3"),
     ("snowman.py", "emit snowman"),
@@ -33,12 +35,12 @@ const FILES: [(&str, &str); 13] = [
     ("mode.h", "pack modes.c --labels --with text"),
 ];
 
-fn snapshot(name: &str) -> String {
+fn snapshot_path(name: &str) -> String {
     format!("{}/tests/data/snapshots/{name}", env!("CARGO_MANIFEST_DIR"))
 }
 
 #[test]
-fn generated_files_are_as_they_were() {
+fn generated_files_match_their_snapshots() {
     let project = Project::with(
         "ports.csv",
         "port,name,number\n22,ssh,1\n80,http,2\n443,https,3\n8080,proxy,4\n",
@@ -49,14 +51,14 @@ fn generated_files_are_as_they_were() {
     );
     for (name, command) in FILES {
         project.generate(&format!("{command} -o {name}")).ok();
-        expect_file![snapshot(name)]
+        expect_file![snapshot_path(name)]
             .assert_eq(&std::fs::read_to_string(project.path(name)).unwrap());
     }
 }
 
 #[test]
-fn a_programs_dump_is_as_it_was() {
+fn a_programs_dump_matches_its_snapshot() {
     let table = Table::from_fn("t", 0..360_u32, |i| (i * 7919).isqrt()).unwrap();
     let lookup = table.outside(Outside::Wrap).unwrap().pack().unwrap();
-    expect_file![snapshot("dump.txt")].assert_eq(&lookup.dump());
+    expect_file![snapshot_path("dump.txt")].assert_eq(&lookup.dump());
 }

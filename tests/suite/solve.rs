@@ -1,3 +1,9 @@
+//! `dabiao-gen solve` and `explain`, which work out the three problems' answers without a table.
+//!
+//! Within the tables' bounds, `solve` must agree with the game's independent values and with
+//! `dabiao`. Beyond them it is checked by a few known answers, and on several threads against the
+//! solver alone. Explanations are checked by lines of their text.
+
 use dabiao_codegen::game::{Solver, State};
 
 use crate::support::programs::{dabiao, dabiao_gen};
@@ -16,7 +22,7 @@ fn the_problem_may_follow_the_inputs() {
 }
 
 #[test]
-fn solving_reads_and_writes_as_lookup_does() {
+fn solve_reads_and_writes_as_dabiao_does() {
     for (problem, input) in
         [("rod", "n\n17\n+32768\n0\n"), ("snowman", "2\n3,1,2\n1,3\n1000 100 1 100 100")]
     {
@@ -29,7 +35,7 @@ fn solving_reads_and_writes_as_lookup_does() {
 
 #[test]
 fn solving_goes_beyond_the_tables_up_to_its_limits() {
-    // f(1, n, n) = 1 − 2^(1 − n).
+    // The value at h = 1 and d = a = n is 1 − 2^(1 − n), which rounds to 1 here.
     assert_eq!(dabiao_gen("solve game 1 255 255", "").ok(), "1.000000\n");
     dabiao_gen("solve game 1 256 5", "").fails(1, "from 0 to 255");
     let largest = "solve snowman 1000000000 1000000000 1 1000000000 1000000";
@@ -85,7 +91,7 @@ fn a_wide_matrix_is_explained_by_the_larger_amount() {
 }
 
 #[test]
-fn explaining_a_game() {
+fn a_games_explanation_shows_its_matrix_and_bounds() {
     let text = dabiao_gen("explain game 1 3 3", "").ok();
     assert!(text.contains("    1 0.500000 1.000000 1.000000\n"));
     assert!(text.contains("[0.750000000000000000, 0.750000000000000000]"));
@@ -104,7 +110,7 @@ fn the_attackers_strategy_varies_fastest_in_gambits_format() {
 }
 
 #[test]
-fn explaining_snowmen() {
+fn a_snowman_explanation_shows_its_steps_and_result() {
     let text = dabiao_gen("explain snowman 3 1 2 1 3", "").ok();
     assert_eq!(
         text.lines().nth(2).unwrap().split_whitespace().collect::<Vec<_>>(),

@@ -1,4 +1,8 @@
-//! Arrays in C, C++, Rust, Python and JSON source.
+//! How `pack` reads an array in C, C++, Rust, Python or JSON source, without a compiler.
+//!
+//! The first three tests are differential: a program full of awkward literals is compiled and run,
+//! and `pack` must read the values that it prints. The others cover shapes, types and enums, and
+//! all that must be refused because only a compiler could tell its value.
 
 use std::fs;
 use std::path::Path;
@@ -7,15 +11,17 @@ use crate::support::packed::{assert_holds, assert_reads, pack};
 use crate::support::programs::{DABIAO_GEN, Ran, run_in};
 use crate::support::project::Project;
 
+/// Packs a file with this name and text, for cases in which the name's extension matters.
 fn pack_file(name: &str, options: &str, text: &str) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     run_in(folder.path(), DABIAO_GEN, &format!("pack {name} --lang c --name t {options}"), "")
 }
 
-/// That each array has the values which the program prints for it, on a line after its name.
+/// Asserts that `pack` reads each array in `text` as the language itself does. `run` runs the text
+/// as a program, which prints a line for each array: its name, and then its values.
 #[track_caller]
-fn assert_agrees(name: &str, text: &str, run: impl Fn(&Path) -> Ran) {
+fn assert_reads_as_the_program_prints(name: &str, text: &str, run: impl Fn(&Path) -> Ran) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(name), text).unwrap();
     let printed: String = run(folder.path()).ok();
@@ -60,7 +66,9 @@ fn c_is_read_as_its_compiler_reads_it() {
             SHOW(int, f) SHOW(float, g)
         }
     "#;
-    assert_agrees("t.c", text, |folder| compile_and_run(folder, "cc", "-w t.c -o main"));
+    assert_reads_as_the_program_prints("t.c", text, |folder| {
+        compile_and_run(folder, "cc", "-w t.c -o main")
+    });
 }
 
 #[test]
@@ -74,7 +82,9 @@ fn rust_is_read_as_its_compiler_reads_it() {
         const C: [(u8, i16); 2] = [(1, -2), (3, (4))];
         fn main() { println!("A {A:?}\nB {B:?}\nC {C:?}"); }
     "##;
-    assert_agrees("t.rs", text, |folder| compile_and_run(folder, "rustc", "t.rs -o main"));
+    assert_reads_as_the_program_prints("t.rs", text, |folder| {
+        compile_and_run(folder, "rustc", "t.rs -o main")
+    });
 }
 
 #[test]
@@ -82,11 +92,13 @@ fn python_is_read_as_its_interpreter_reads_it() {
     let text = "'''\na = [9]\n'''\nimport array\na: list[int] = \\\n [1_0, 0o17, # ]\n -0b11, 00]\n\
                 b = ((1, 2), (3, (-4),))\nc = bytes([1, 0xFF])\nd = array.array('h', [-1, 2])\n\
                 print('a', a); print('b', b); print('c', *c); print('d', *d)\n";
-    assert_agrees("t.py", text, |folder| run_in(folder, "python3", "t.py", ""));
+    assert_reads_as_the_program_prints("t.py", text, |folder| {
+        run_in(folder, "python3", "t.py", "")
+    });
 }
 
 #[test]
-fn the_content_tells_the_language() {
+fn the_language_is_detected_from_the_content() {
     for text in [
         "const byte t[] PROGMEM = {B01, 2, 0};",
         "constexpr std::array<int, 3> t{{true, 0'2}};",
@@ -146,7 +158,7 @@ fn fractions_are_scaled_exactly() {
 }
 
 #[test]
-fn truths_and_floats_keep_their_types() {
+fn booleans_and_floats_keep_their_types() {
     let code = |options: &str, text: &str| {
         pack(options, text).ok().split_once("\n//\n").unwrap().1.to_owned()
     };
@@ -198,7 +210,7 @@ fn what_would_be_a_guess_is_refused() {
 }
 
 #[test]
-fn limits_are_met_quickly() {
+fn a_source_past_a_limit_is_refused_without_being_expanded() {
     let many = |text: &str| text.repeat(100_000);
     for (text, saying) in [
         ("int t[4000000000] = {1};".to_owned(), "limit of 16777216 entries"),

@@ -1,10 +1,14 @@
-//! `pack` on keys and values of text.
+//! `pack` on keys of text (`--key-type text`) and values of text (`--type text`).
+//!
+//! A text must come back exactly as its cell has it, even if it looks like a number, a range or a
+//! comment. The lookups are run in Python, which can print any bytes plainly.
 
 use crate::support::packed::pack;
 use crate::support::project::Project;
 
 const BY_TEXT: &str = "--keys --key-type text";
 
+/// Packs a file with keys of text, and returns all its entries as Python prints a `dict` in ASCII.
 fn entries(name: &str, contents: &[u8], options: &str) -> String {
     let project = Project::with(name, "").and(name, contents);
     project
@@ -66,7 +70,7 @@ fn a_list_of_texts_has_one_a_line_or_one_a_cell() {
 }
 
 #[test]
-fn a_label_gives_back_its_spelling_and_a_property_its_text() {
+fn a_label_gives_back_its_spelling_and_a_ucd_property_its_text() {
     let grades = Project::with("in.csv", "grade\nA+\nB\nA+\n");
     assert_eq!(
         grades.evaluate("in.csv --column grade --labels --with text", "t_text(t_get(2))"),

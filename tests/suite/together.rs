@@ -1,4 +1,8 @@
-//! Options that work with any source, and with one another.
+//! Options of `pack` that work with any source, and with one another.
+//!
+//! The other files take one kind of source at a time. These cases cross them: a source array as
+//! keys or points, a default for each kind of table, a formula with a scale. A pair that means
+//! nothing must be refused with both options named.
 
 use crate::support::packed::{assert_gives, pack, probed};
 use crate::support::programs::dabiao_gen;
@@ -36,7 +40,7 @@ fn an_arrays_rows_are_records_keys_or_points() {
 }
 
 #[test]
-fn an_array_may_hold_labels_and_entries_that_do_not_matter() {
+fn an_array_may_hold_labels_and_dont_care_entries() {
     for array in [
         r#"["gas", "solid", null, "gas"]"#,
         "const char *const t[] = {\"gas\", \"solid\", null, \"gas\"};",
@@ -86,7 +90,7 @@ fn any_table_takes_a_default() {
 }
 
 #[test]
-fn a_formula_and_unicodes_files_are_scaled_and_have_gaps_too() {
+fn formulas_and_ucd_files_take_a_scale_and_dont_cares() {
     let formula = |options: &str| {
         dabiao_gen(&format!("pack --lang c --name t --domain x=-1..2 {options}"), "")
     };

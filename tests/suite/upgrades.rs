@@ -1,4 +1,11 @@
-//! Files that earlier versions wrote, in tests/data. They are never generated again.
+//! Backward compatibility, tested on files that earlier releases wrote.
+//!
+//! Each release has a folder in `tests/data` with generated files, their inputs, and programs that
+//! call them. A test copies the folder, runs each file's recorded command with the current
+//! generator, and requires the callers to print what they did before. The stored files themselves
+//! are never generated again.
+//!
+//! Each release's `api.rs` names its public items, and is compiled as a module here.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,6 +29,7 @@ fn generate(folder: &Path, arguments: &str) -> Ran {
     run_words(folder, DABIAO_GEN, words.iter().map(String::as_str), "")
 }
 
+/// Copies a folder of `tests/data` to a temporary one. Returns that, and the paths of its files.
 fn copy_of(name: &str) -> (tempfile::TempDir, Vec<PathBuf>) {
     let (folder, mut files) = (tempfile::tempdir().unwrap(), Vec::new());
     for entry in fs::read_dir(Path::new("tests/data").join(name)).unwrap().map(Result::unwrap) {
@@ -68,7 +76,11 @@ fn running_a_released_files_command_again_keeps_its_callers_working() {
     assert!(printed_by_callers(folder.path()) == before);
 }
 
-/// `approximations` has each module that allows an error, with that error and the arguments to try.
+/// Asserts that each of a release's `count` generated files passes `--check`, before and after it
+/// is generated again, and that the callers print the same.
+///
+/// An approximate lookup's results may change. `approximations` lists each such Python module, with
+/// its allowed error and a Python expression for the arguments at which old and new are compared.
 fn check_and_regenerate(release: &str, count: usize, approximations: &[(&str, f64, &str)]) {
     let (folder, files) = copy_of(release);
     let python = |script: &str| run_in(folder.path(), "python3", "-B -", script).ok();
@@ -89,7 +101,7 @@ fn check_and_regenerate(release: &str, count: usize, approximations: &[(&str, f6
         }
     }
     assert!(printed() == before);
-    // Both are within the error of the same value.
+    // Old and new are each within the error of the true value, so within twice that of each other.
     for (name, error, arguments) in approximations {
         let gaps =
             format!("abs({name}.{name}_get(x) - old_{name}.{name}_get(x)) for x in {arguments}");
@@ -113,7 +125,7 @@ fn the_second_releases_files_pass_the_check_and_regenerate_for_their_callers() {
 
 #[test]
 fn the_third_releases_files_pass_the_check_and_regenerate_for_their_callers() {
-    // These callers hold their approximations to the true values themselves.
+    // This release's callers compare their approximate lookups with the true values themselves.
     check_and_regenerate("released-3", 33, &[]);
 }
 

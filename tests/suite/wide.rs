@@ -1,30 +1,42 @@
-//! Formulas of wide and float arguments, as compiled C and against the C library's own functions.
+//! Approximate lookups over wide domains: any 32-bit integer or float as the argument.
+//!
+//! The generator proves such a lookup over ranges, and these tests check that proof from outside.
+//! The C is compiled, and compared with the same formula as the C library works it out in doubles.
+//! The sweeps try every 1,021st bit pattern, and an ignored one tries all 2³². They also check that
+//! the expected range reduction is found, that the three languages give the same bits, and that
+//! what cannot be proved is refused.
 
 use std::fs;
 use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::support::packed::{pack, pack_formula, pack_formula_as, printed_by};
+use crate::support::packed::{compiled_results, pack, pack_formula, pack_formula_as, printed_by};
 use crate::support::programs::{DABIAO_GEN, Ran, run_in, strict_rustc};
 
 const FLOATS: &str = "--key-type f32 --type f32";
 
+/// The step between the bit patterns that are tried. It is prime, so their low bits vary too.
+const STRIDE: u32 = 1021;
+
+/// What these statements print as the body of a C `main`, after this header.
 #[track_caller]
 fn printed_by_main(header: &str, statements: &str) -> String {
     printed_by(header, &format!("int main(void) {{\n{statements}\n}}"))
 }
 
-/// A lookup that is wanted. Its formula is also an expression of C.
-struct Job<'a> {
+/// A request for an approximate lookup.
+struct Approximation<'a> {
+    /// A formula in x that is also an expression in C, which serves as the reference.
     formula: &'a str,
+    /// The domain's first and last argument.
     ends: [&'a str; 2],
-    /// In units, and as a share.
+    /// The absolute and the relative error that are allowed. The larger one applies.
     errors: [f64; 2],
     options: &'a str,
 }
 
-impl Job<'_> {
+impl Approximation<'_> {
     fn pack(&self) -> Ran {
         let Self { formula, ends: [first, last], errors: [units, share], options } = self;
         pack_formula(
@@ -35,8 +47,9 @@ impl Job<'_> {
         )
     }
 
-    /// Tries the ends, and the arguments that have these bits, in strides: those within the domain
-    /// must be near enough, and the others refused.
+    /// Compiles the header, and tries each `stride`th bit pattern in `bits` as an argument, and
+    /// then the domain's two ends. An argument in the domain must get a result within the error,
+    /// and any other must be refused.
     #[track_caller]
     fn assert_holds(&self, header: &str, bits: RangeInclusive<u32>, stride: u32) {
         let (from, to) = bits.into_inner();
@@ -66,74 +79,85 @@ impl Job<'_> {
     }
 }
 
-const PHASE_SINE: Job<'_> = Job {
+/// A 24-bit sine of a 32-bit phase.
+const PHASE_SINE: Approximation<'_> = Approximation {
     formula: "8388607*sin(6.283185307179586*x/4294967296)",
     ends: ["0", "4294967295"],
     errors: [1.5, 0.0],
     options: "",
 };
-const FLOAT_SINE: Job<'_> = Job {
+const FLOAT_SINE: Approximation<'_> = Approximation {
     formula: "sin(x)",
     ends: ["-3.1415927", "3.1415927"],
     errors: [2e-5, 0.0],
     options: FLOATS,
 };
 
-fn job<'a>(formula: &'a str, ends: [&'a str; 2], errors: [f64; 2], options: &'a str) -> Job<'a> {
-    Job { formula, ends, errors, options }
+fn approximation<'a>(
+    formula: &'a str,
+    ends: [&'a str; 2],
+    errors: [f64; 2],
+    options: &'a str,
+) -> Approximation<'a> {
+    Approximation { formula, ends, errors, options }
 }
 
-/// Each job comes with a part of the layout that it must get. The jobs take turns at two targets.
+/// Asserts that each lookup keeps within its error, and that the name of its chosen layout contains
+/// the text beside it, which names a range reduction or a search. The cases alternate between two
+/// targets.
 #[track_caller]
-fn assert_fold_and_keep_their_errors(jobs: &[(Job<'_>, &str)]) {
-    for ((job, layout), target) in jobs.iter().zip(["cortex-m0", "cortex-m4"].iter().cycle()) {
-        let options = format!("{} --prefer size --target {target} --report", job.options);
-        let ran: Ran = Job { options: &options, ..*job }.pack();
+fn assert_reduced_and_within_error(cases: &[(Approximation<'_>, &str)]) {
+    for ((wanted, layout), target) in cases.iter().zip(["cortex-m0", "cortex-m4"].iter().cycle()) {
+        let options = format!("{} --prefer size --target {target} --report", wanted.options);
+        let ran: Ran = Approximation { options: &options, ..*wanted }.pack();
         let chosen = ran.err.lines().find(|line| line.starts_with('*')).unwrap_or(&ran.err);
-        assert!(chosen.contains(layout), "{}: {chosen}", job.formula);
-        job.assert_holds(&ran.ok(), 0..=u32::MAX, 1021);
+        assert!(chosen.contains(layout), "{}: {chosen}", wanted.formula);
+        wanted.assert_holds(&ran.ok(), 0..=u32::MAX, STRIDE);
     }
 }
 
 #[test]
-fn the_folds_of_whole_arguments_are_found_and_keep_their_error_in_c() {
+fn range_reductions_of_integers_are_found_and_keep_their_error_in_c() {
     let (whole, positive) = (["-2147483648", "2147483647"], ["1", "2147483647"]);
-    assert_fold_and_keep_their_errors(&[
+    assert_reduced_and_within_error(&[
         (PHASE_SINE, "period(mirror("),
-        (job("30000*cos(x/1e8+0.3)", whole, [2.0, 0.0], ""), "period(mirror("),
-        (job("65536*log2(x/65536)", positive, [1.5, 0.0], ""), "octave("),
-        (job("256*sqrt(x)", ["0", "4294967295"], [1.5, 0.0], ""), "octave("),
-        (job("4294967296/x", ["3", "2147483647"], [1.5, 0.0], ""), "octave("),
-        (job("1000*cbrt(x)", whole, [2.0, 0.0], ""), "odd(ends(octave("),
-        (job("65536*exp(x/65536)", ["-772243", "681390"], [1.0, 1e-6], ""), "period("),
-        (job("x<1e9 ? x/1000 : 5+x/3000", ["0", "4000000000"], [1.0, 0.0], ""), "search/2"),
+        (approximation("30000*cos(x/1e8+0.3)", whole, [2.0, 0.0], ""), "period(mirror("),
+        (approximation("65536*log2(x/65536)", positive, [1.5, 0.0], ""), "octave("),
+        (approximation("256*sqrt(x)", ["0", "4294967295"], [1.5, 0.0], ""), "octave("),
+        (approximation("4294967296/x", ["3", "2147483647"], [1.5, 0.0], ""), "octave("),
+        (approximation("1000*cbrt(x)", whole, [2.0, 0.0], ""), "odd(ends(octave("),
+        (approximation("65536*exp(x/65536)", ["-772243", "681390"], [1.0, 1e-6], ""), "period("),
+        (
+            approximation("x<1e9 ? x/1000 : 5+x/3000", ["0", "4000000000"], [1.0, 0.0], ""),
+            "search/2",
+        ),
     ]);
 }
 
 #[test]
 fn the_periods_and_octaves_of_floats_are_found_and_keep_their_error_in_c() {
-    assert_fold_and_keep_their_errors(&[
+    assert_reduced_and_within_error(&[
         (FLOAT_SINE, "fixed(mirror("),
-        (job("exp(x)", ["-80", "80"], [0.0, 2e-5], FLOATS), "period(bits("),
-        (job("log(x)", ["1e-45", "3e38"], [1e-4, 0.0], FLOATS), "octave("),
-        (job("sqrt(x)", ["0", "1e30"], [0.0, 1e-5], FLOATS), "octave(bits("),
+        (approximation("exp(x)", ["-80", "80"], [0.0, 2e-5], FLOATS), "period(bits("),
+        (approximation("log(x)", ["1e-45", "3e38"], [1e-4, 0.0], FLOATS), "octave("),
+        (approximation("sqrt(x)", ["0", "1e30"], [0.0, 1e-5], FLOATS), "octave(bits("),
     ]);
 }
 
 #[test]
-fn floats_of_either_sign_are_folded_and_keep_their_error_in_c() {
-    assert_fold_and_keep_their_errors(&[
-        (job("1/x", ["-1000", "-0.001"], [0.0, 1e-6], FLOATS), "octave(bits("),
-        (job("1/(1+exp(-x))", ["-20", "20"], [1e-4, 0.0], FLOATS), "odd(ends("),
-        (job("atan(x)", ["-1", "1"], [0.0, 1e-5], FLOATS), "odd("),
-        (job("expm1(x)", ["-2", "3"], [0.0, 1e-4], FLOATS), "sides("),
-        (job("32767*sin(x)", ["-3", "2"], [1.0, 0.0], "--key-type f32"), "odd(fixed("),
-        (job("pow(10, x/2000)", ["-6000", "1200"], [0.0, 1e-4], "--type f32"), "period("),
+fn floats_of_either_sign_are_range_reduced_and_keep_their_error_in_c() {
+    assert_reduced_and_within_error(&[
+        (approximation("1/x", ["-1000", "-0.001"], [0.0, 1e-6], FLOATS), "octave(bits("),
+        (approximation("1/(1+exp(-x))", ["-20", "20"], [1e-4, 0.0], FLOATS), "odd(ends("),
+        (approximation("atan(x)", ["-1", "1"], [0.0, 1e-5], FLOATS), "odd("),
+        (approximation("expm1(x)", ["-2", "3"], [0.0, 1e-4], FLOATS), "sides("),
+        (approximation("32767*sin(x)", ["-3", "2"], [1.0, 0.0], "--key-type f32"), "odd(fixed("),
+        (approximation("pow(10, x/2000)", ["-6000", "1200"], [0.0, 1e-4], "--type f32"), "period("),
     ]);
 }
 
 #[test]
-fn neither_an_item_nor_a_shorter_domain_makes_a_lookup_larger() {
+fn neither_an_extra_option_nor_a_shorter_domain_makes_a_lookup_much_larger() {
     let folder = tempfile::tempdir().unwrap();
     let flash = |more: &str| {
         let command =
@@ -151,25 +175,25 @@ fn neither_an_item_nor_a_shorter_domain_makes_a_lookup_larger() {
 #[test]
 fn whole_values_beyond_a_doubles_digits_keep_their_error() {
     let header = pack_formula("2^x-3", "--domain x=0..62 --max-error 1").ok();
-    assert!(
-        crate::support::packed::compiled_results(&header, 0..=62)[61].abs_diff((1 << 61) - 3) <= 1
-    );
+    assert!(compiled_results(&header, 0..=62)[61].abs_diff((1 << 61) - 3) <= 1);
 }
 
 #[test]
-fn a_shallow_curve_is_listed_in_runs_for_avr() {
+fn a_shallow_curve_gets_the_thinned_layout_for_avr() {
     let options =
         format!("--domain x=-10..10 {FLOATS} --relative-error 2e-5 --target avr --report");
     let report: String = pack_formula("exp(x)", &options).err;
     assert!(report.lines().any(|row| row.starts_with('*') && row.contains("thinned/")), "{report}");
 }
 
-/// Smooth or not, and defined for any x from 0 to 1.
+/// A formula, smooth or not, in which `U` stands for an argument from 0 to 1. It is defined at all
+/// of those.
 fn random_formula(random: &mut Rng, depth: u32) -> String {
     let number = format!("{:.3}", 0.2 + 2.0 * random.f64());
     if depth == 0 {
         return format!("({number}*U)");
     }
+    // `A` and `B` stand for smaller formulas, and `N` for a number.
     let forms = [
         "sin(A)",
         "cos(A+N)",
@@ -203,19 +227,19 @@ fn random_formulas_keep_their_error_at_every_argument_in_c() {
             _ => (shape.replace('U', "x/2e5"), ["0", "200000"], [1e-4, 1e-3], "--type f32"),
         };
         let options = format!("{options} --target {}", ["avr", "cortex-m0"][seed as usize % 2]);
-        let job = Job { formula: &formula, ends, errors, options: &options };
+        let wanted = Approximation { formula: &formula, ends, errors, options: &options };
         let bits = |end: &str| {
             if seed % 3 == 1 { end.parse::<f32>().unwrap().to_bits() } else { end.parse().unwrap() }
         };
-        job.assert_holds(&job.pack().ok(), bits(ends[0])..=bits(ends[1]), 1);
+        wanted.assert_holds(&wanted.pack().ok(), bits(ends[0])..=bits(ends[1]), 1);
     }
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn all_four_billion_arguments_keep_their_error_in_c() {
-    for job in [PHASE_SINE, FLOAT_SINE] {
-        job.assert_holds(&job.pack().ok(), 0..=u32::MAX, 1);
+    for wanted in [PHASE_SINE, FLOAT_SINE] {
+        wanted.assert_holds(&wanted.pack().ok(), 0..=u32::MAX, 1);
     }
 }
 
@@ -228,8 +252,8 @@ fn a_narrow_range_a_tiny_value_and_an_exact_zero_keep_their_error_in_c() {
         ("100*floor(x/1e7)", ["-40000000", "39999999"], [1.0, 0.0], ""),
         ("floor(x)", ["-2.5", "2.5"], [0.01, 0.0], FLOATS),
     ] {
-        let job = Job { formula, ends, errors, options };
-        job.assert_holds(&job.pack().ok(), 0..=u32::MAX, 1021);
+        let wanted = Approximation { formula, ends, errors, options };
+        wanted.assert_holds(&wanted.pack().ok(), 0..=u32::MAX, STRIDE);
     }
 }
 
@@ -316,7 +340,7 @@ fn an_argument_outside_is_clamped_wrapped_or_given_the_default() {
 }
 
 #[test]
-fn no_result_passes_the_extremes() {
+fn no_result_overshoots_the_functions_maximum() {
     let main = r#"float value = 0, most = 0;
         for (float x = 1.5f; x < 1.6f; x = nextafterf(x, 2)) if (t_get(x, &value)) most = fmaxf(most, value);
         printf("%d", most <= 1 && most > 0.999f);"#;
@@ -424,9 +448,9 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
 }
 
 #[test]
-fn a_relative_error_follows_each_value_of_a_listed_curve() {
+fn a_relative_error_holds_at_each_point_of_a_small_domain() {
     let header = pack_formula("1000*2^(x/256)", "--domain x=0..4095 --relative-error 0.1%").ok();
-    let results = crate::support::packed::compiled_results(&header, 0..=4095);
+    let results = compiled_results(&header, 0..=4095);
     for (x, result) in (0..).zip(results) {
         let value = 1000.0 * (f64::from(x) / 256.0).exp2();
         assert!((result as f64 - value).abs() <= 1e-3 * value + 1e-9, "{x}");

@@ -1,4 +1,8 @@
-//! What `dabiao-gen pack` makes of an input.
+//! Runs `dabiao-gen pack`, and checks the lookup that it writes. The table is always named `t`.
+//!
+//! There are two ways to check. [`assert_holds`] and [`assert_reads`] compare the generated C with
+//! what the library generates for the expected values, which tests the reading of an input and
+//! needs no compiler. The other helpers compile the C and call it.
 
 use std::fs;
 use std::ops::RangeInclusive;
@@ -8,32 +12,38 @@ use dabiao_codegen::{Domain, Table};
 
 use super::programs::{DABIAO_GEN, Ran, dabiao_gen, run_in, run_words};
 
+/// Packs `input`, given on standard input, as C.
 pub fn pack(options: &str, input: impl Into<Vec<u8>>) -> Ran {
     dabiao_gen(&format!("pack - --lang c --name t {options}"), input)
 }
 
+/// Packs a formula in this language. The formula may have spaces in it.
 pub fn pack_formula_as(language: &str, formula: &str, options: &str) -> Ran {
     let words = ["pack", "--lang", language, "--name", "t", "--formula", formula];
     run_words(Path::new("."), DABIAO_GEN, words.into_iter().chain(options.split_whitespace()), "")
 }
 
+/// Packs a formula as C.
 pub fn pack_formula(formula: &str, options: &str) -> Ran {
     pack_formula_as("c", formula, options)
 }
 
+/// Asserts that `pack` reads `input` as a list of exactly these values, from index 0.
 #[track_caller]
 pub fn assert_reads(options: &str, input: impl Into<Vec<u8>>, values: &[i128]) {
     assert_holds(pack(options, input), 0..values.len(), values);
 }
 
-/// That the run wrote the C for the table `t` with just these values.
+/// Asserts that the run wrote the same C as the library does for these values over this domain.
 #[track_caller]
 pub fn assert_holds(ran: Ran, domain: impl Domain, values: &[i128]) {
     let expected = Table::from_slice("t", domain, values).unwrap().pack().unwrap().to_c();
+    // The lines before the first empty comment differ, since they record how a file was made.
     assert_eq!(ran.ok().split_once("\n//\n").unwrap().1, expected.split_once("\n//\n").unwrap().1);
 }
 
-/// What the compiled `t_get` gives at these indices, which must be all that it takes.
+/// Compiles the header, and returns what `t_get` gives at each of these indices. They must be its
+/// whole domain: the index on either side has to be refused.
 #[track_caller]
 pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> {
     let (first, last) = indices.into_inner();
@@ -50,8 +60,10 @@ pub fn compiled_results(header: &str, indices: RangeInclusive<i64>) -> Vec<i64> 
     printed_by(header, &main).lines().map(|line| line.parse().unwrap()).collect()
 }
 
-/// For each index, what `printf` makes of these arguments, in which `v` is the result. An index
-/// that has no result gives an empty text.
+/// Compiles the header, and returns a line for each index: what `printf` prints for this format and
+/// these arguments, or an empty text if the index has no result.
+///
+/// In the arguments, `v` is the result, and `bits(&v, sizeof v)` gives a float's bits.
 #[track_caller]
 pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> Vec<String> {
     let probe = |index: &i128| {
@@ -70,7 +82,8 @@ pub fn probed(header: &str, indices: &[i128], format: &str, arguments: &str) -> 
     printed_by(header, &main).lines().map(str::to_owned).collect()
 }
 
-/// That the compiled lookup gives these integers, where an empty text stands for no result.
+/// Packs `input`, and asserts that the compiled lookup gives each index its integer. An empty text
+/// stands for no result.
 #[track_caller]
 pub fn assert_gives(options: &str, input: &str, expected: &[(i128, &str)]) {
     let (indices, values): (Vec<i128>, Vec<&str>) = expected.iter().copied().unzip();
@@ -78,7 +91,8 @@ pub fn assert_gives(options: &str, input: &str, expected: &[(i128, &str)]) {
     assert_eq!(results, values, "{options} on {input:?}");
 }
 
-/// What a C program prints that includes this header, which must be clean C++ as well.
+/// Compiles and runs a C program that includes this header, and returns what it prints. `main` is
+/// the rest of its source. Any warning is a failure, and the header must also be clean as C++.
 #[track_caller]
 pub fn printed_by(header: &str, main: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
