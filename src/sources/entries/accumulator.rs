@@ -59,13 +59,22 @@ impl From<RangeError> for Message {
 pub(in crate::sources) struct Accumulator {
     pub column: Column,
     keeps_fractions: bool,
+    /// Whether each value is kept as its nearest double, however large it is.
+    holds_doubles: bool,
     /// The least and the greatest of 0 and the rounded values so far.
     extremes: (i128, i128),
 }
 
 impl Accumulator {
     pub fn new(scalar: Option<Scalar>, keeps_fractions: bool) -> Self {
-        Self { column: Column { scalar, ..Column::default() }, keeps_fractions, extremes: (0, 0) }
+        let column = Column { scalar, ..Column::default() };
+        Self { column, keeps_fractions, holds_doubles: false, extremes: (0, 0) }
+    }
+
+    /// For values that will only be printed, so that no integer type has to hold them.
+    pub fn of_doubles() -> Self {
+        let column = Column { numbers: ColumnNumbers::Real(Vec::new()), ..Column::default() };
+        Self { column, keeps_fractions: true, holds_doubles: true, extremes: (0, 0) }
     }
 
     pub fn has_floats(&self) -> bool {
@@ -78,7 +87,7 @@ impl Accumulator {
     }
 
     pub fn push_whole(&mut self, value: i128) -> Result<(), RangeError> {
-        if self.has_floats() {
+        if self.has_floats() || self.holds_doubles {
             return self.push_exact(&BigRational::from_integer(value.into()));
         }
         self.push(value, None)
@@ -99,6 +108,11 @@ impl Accumulator {
             _ if !value.is_finite() => return Err(RangeError::TooLarge),
             _ => {}
         }
+        if let (true, ColumnNumbers::Real(values)) = (self.holds_doubles, &mut self.column.numbers)
+        {
+            values.push(value);
+            return Ok(());
+        }
         let rounded: f64 = libm::rint(value);
         let is_kept: bool = rounded != value && self.keeps_fractions;
         self.push(rounded as i128, is_kept.then_some(value))
@@ -109,6 +123,7 @@ impl Accumulator {
         match self.column.scalar {
             Some(Scalar::Float(32)) => return self.push_bits(exact::float_bits(value, 8, 23), 32),
             Some(Scalar::Float(_)) => return self.push_bits(exact::float_bits(value, 11, 52), 64),
+            _ if self.holds_doubles => return self.push_float(value.to_f64().unwrap_or(f64::NAN)),
             _ => {}
         }
         let nearest: Nearest = Nearest::to(value).ok_or(RangeError::TooLarge)?;

@@ -29,7 +29,7 @@ mod points;
 mod polyline;
 mod rules;
 
-use dabiao_codegen::builder::{Points, Scalar};
+use dabiao_codegen::builder::{EXACT_UP_TO, Points, Scalar};
 
 use super::literals::SourceNumber;
 use super::loaded::axes;
@@ -38,6 +38,7 @@ use super::{Error, Loaded, NoteHandler, Spec, bail};
 use crate::options::message;
 use crate::text::Quoted;
 use crate::text::vocabulary::truth;
+use accumulator::Accumulator;
 use columns::ColumnView;
 pub(super) use elements::Site;
 pub(crate) use elements::{ElementMember, Elements, SourceCell};
@@ -82,16 +83,30 @@ fn read_fields<'a>(
 ) -> Result<FieldReaders<'a>, Error> {
     let declared: Vec<Option<Scalar>> =
         columns.iter().map(|&column| view.declared_type(column)).collect::<Result<_, _>>()?;
-    let mut fields = FieldReaders::new(spec, &word_types(view, columns, spec, on_note)?)?;
+    let kinds: Vec<Option<Scalar>> = word_types(view, columns, spec, on_note)?;
+    let mut fields = FieldReaders::new(spec, &kinds)?;
     let is_truth = |cell: SourceCell<'_>| {
         matches!(cell, SourceCell::Number(SourceNumber::Truth(_)) | SourceCell::Word(_))
     };
+    let is_number = |cell: SourceCell<'_>| matches!(cell, SourceCell::Number(_));
     let is_whole = |cell: SourceCell<'_>| matches!(cell, SourceCell::Number(number) if number.whole().is_some());
     for (field, &column) in columns.iter().enumerate() {
         let are_all = |test: &dyn Fn(SourceCell<'_>) -> bool| {
             view.cells_in(column).filter(|cell| !fields.rules.is_dont_care(cell)).all(test)
         };
         match declared[field] {
+            Some(Scalar::Float(_)) | None
+                if spec.keeps_text
+                    && kinds[field].is_none()
+                    && are_all(&is_number)
+                    && !are_all(&is_truth) =>
+            {
+                let numbers = view.cells_in(column).filter_map(|cell| match cell {
+                    SourceCell::Number(number) => Some(number),
+                    _ => None,
+                });
+                fields.readers[field].values = printed_numbers(declared[field], numbers);
+            }
             // `--type auto` makes integers of floats that are all whole.
             Some(Scalar::Float(_))
                 if spec.type_of(field) == Some(ResultType(None)) && are_all(&is_whole) => {}
@@ -113,6 +128,30 @@ fn read_fields<'a>(
     }
     fields.decimals.settle(view.elements.expects_decimal_commas(), on_note)?;
     Ok(fields)
+}
+
+/// Where a join keeps a column of numbers, which it only has to print. Declared floats keep their
+/// type. Other numbers are integers if one type holds them all, or else doubles. Where those would
+/// lose an integer's last digits, each number is spelled out at once.
+fn printed_numbers(
+    float: Option<Scalar>,
+    numbers: impl Iterator<Item = SourceNumber>,
+) -> Accumulator {
+    if float.is_some() {
+        return Accumulator::new(float, true);
+    }
+    let mut integers = Accumulator::new(None, true);
+    let (mut are_integers, mut has_long_integer) = (true, false);
+    for number in numbers {
+        are_integers =
+            are_integers && number.whole().is_some_and(|whole| integers.push_whole(whole).is_ok());
+        has_long_integer |= matches!(number, SourceNumber::Whole(whole) if whole.unsigned_abs() > EXACT_UP_TO as u128);
+    }
+    match (are_integers, has_long_integer) {
+        (true, _) => Accumulator::new(None, true),
+        (false, false) => Accumulator::of_doubles(),
+        (false, true) => Accumulator::new(Some(Scalar::Text), true),
+    }
 }
 
 /// For each field, the type that its words give it: labels, text or none. In a record, only the

@@ -56,11 +56,14 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     Ok(JoinEntries { builder, axes, site_of: Box::new(site_of) })
 }
 
-/// One value as text. A float has the fewest digits that tell it from its neighbours.
+/// One value as text. A float reads back as the same float of its type, as in `0.1`, `3.0` or
+/// `1e20`. Where the source declares no type, a whole number has no point.
 fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
     let number: i128 = match &column.numbers {
         ColumnNumbers::Whole(all) => all[entry],
-        ColumnNumbers::Real(all) => return all[entry].to_string(),
+        ColumnNumbers::Real(all) => {
+            return format!("{:?}", all[entry]).trim_end_matches(".0").to_owned();
+        }
     };
     match column.scalar {
         Some(Scalar::Bool) => (number != 0).to_string(),
