@@ -3,6 +3,7 @@
 mod arguments;
 mod bench;
 mod cells;
+mod claims;
 mod combinations;
 mod compressed;
 mod csv_writer;
