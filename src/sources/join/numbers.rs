@@ -5,6 +5,8 @@
 //! `--scale 10`, the cell `1.5` is answered as `15`. An entry that does not matter becomes an empty
 //! cell.
 
+use std::fmt;
+
 use dabiao_codegen::builder::{self, Column, ColumnNumbers, Points, Scalar, Text};
 
 use super::{JoinEntries, heading_for};
@@ -56,19 +58,21 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
     Ok(JoinEntries { builder, axes, site_of: Box::new(site_of) })
 }
 
-/// One value as text. A float reads back as the same float of its type, as in `0.1`, `3.0` or
-/// `1e20`. Where the source declares no type, a whole number has no point.
+/// A float with the fewest digits that read back as the same float, as in `0.1`, `3` or `1e20`.
+fn shortest(float: impl fmt::Debug) -> String {
+    format!("{float:?}").trim_end_matches(".0").to_owned()
+}
+
+/// One value as text.
 fn text_of(column: &Column, entry: usize, labels: &[String]) -> String {
     let number: i128 = match &column.numbers {
         ColumnNumbers::Whole(all) => all[entry],
-        ColumnNumbers::Real(all) => {
-            return format!("{:?}", all[entry]).trim_end_matches(".0").to_owned();
-        }
+        ColumnNumbers::Real(all) => return shortest(all[entry]),
     };
     match column.scalar {
         Some(Scalar::Bool) => (number != 0).to_string(),
-        Some(Scalar::Float(32)) => format!("{:?}", f32::from_bits(number as u32)),
-        Some(Scalar::Float(_)) => format!("{:?}", f64::from_bits(number as u64)),
+        Some(Scalar::Float(32)) => shortest(f32::from_bits(number as u32)),
+        Some(Scalar::Float(_)) => shortest(f64::from_bits(number as u64)),
         Some(Scalar::Char) => char::from_u32(number as u32).map(String::from).unwrap_or_default(),
         Some(Scalar::Label) => labels[number as usize].clone(),
         _ => number.to_string(),

@@ -15,14 +15,10 @@ fn answers(project: Project, arguments: &str, count: usize) -> String {
 #[test]
 fn an_arrays_numbers_are_answered_as_its_type_holds_them() {
     let cases = [
-        (
-            "t.c",
-            "float t[] = {0.1f, 1e20f, 3, 0.123456789f, -0.0f};",
-            "0.1 1e20 3.0 0.12345679 -0.0",
-        ),
-        ("t.c", "float t[] = {16777217, 2};", "16777216.0 2.0"),
-        ("t.c", "double t[] = {1e-9, 1e10, 1e300};", "1e-9 10000000000.0 1e300"),
-        ("t.c --default nan", "float t[] = {1};", "1.0 NaN"),
+        ("t.c", "float t[] = {0.1f, 1e20f, 3, 0.123456789f, -0.0f};", "0.1 1e20 3 0.12345679 -0"),
+        ("t.c", "float t[] = {16777217, 2};", "16777216 2"),
+        ("t.c", "double t[] = {1e-9, 1e10, 1e300};", "1e-9 10000000000 1e300"),
+        ("t.c --default nan", "float t[] = {1};", "1 NaN"),
         ("t.c --type auto", "float t[] = {1, 2};", "1 2"),
         ("t.c --keys", "float t[][2] = {{0, 0.5}, {1, 1e20}};", "0.5 1e20"),
         ("t.c --default -1", "uint8_t t[] = {7};", "7 -1"),
@@ -50,11 +46,11 @@ fn floats_that_are_stored_as_bits_are_answered_too() {
     let elements = [0.1, 1e20, 3.0, f32::INFINITY].map(f32::to_le_bytes).concat();
     let npy: Vec<u8> =
         [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header, &elements].concat();
-    assert_eq!(answers(Project::empty().and("t.npy", npy), "t.npy", 4), "0.1 1e20 3.0 inf");
+    assert_eq!(answers(Project::empty().and("t.npy", npy), "t.npy", 4), "0.1 1e20 3 inf");
 
     let project = Project::with("t.c", "const float t[] = {0.1f, 1e20f, 3};");
     project.run("cc", "-g -c t.c").ok();
-    assert_eq!(answers(project, "t.o", 3), "0.1 1e20 3.0");
+    assert_eq!(answers(project, "t.o", 3), "0.1 1e20 3");
 }
 
 #[test]
