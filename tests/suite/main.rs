@@ -1,5 +1,6 @@
 //! The library through its public API, and the programs through their real binaries.
 
+mod ambiguous_inputs;
 mod arguments;
 mod bench;
 mod cells;
@@ -29,16 +30,16 @@ mod lookups;
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;
-mod misreads;
 mod objects;
-mod options;
 mod output;
 mod pack;
+mod pack_options;
 mod pictures;
 mod plot;
 mod points;
-mod program;
+mod process;
 mod protected_inputs;
+mod query_options;
 mod scan;
 mod slice_lookups;
 mod snapshots;
@@ -47,6 +48,5 @@ mod source_arrays;
 mod strategies;
 mod support;
 mod texts;
-mod together;
 mod upgrades;
 mod wide;
