@@ -178,7 +178,7 @@ impl Lookup {
     /// ```
     /// let table = dabiao_codegen::Table::from_fn("cube", 0..9999_u64, |i| i.pow(3) % 65521)?;
     /// let lookup = table.pack()?.compact();
-    /// assert!(lookup.to_c().len() < lookup.bytes() * 14 / 10 + 3200);
+    /// assert!(lookup.to_c().len() < lookup.bytes() * 14 / 10 + 3000);
     /// # Ok::<(), dabiao_codegen::Error>(())
     /// ```
     #[must_use]

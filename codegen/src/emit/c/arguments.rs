@@ -71,6 +71,7 @@ fn macros(lookup: &Lookup) -> String {
         "An argument may be any integer of up to 64 bits. Each macro below passes it on with its sign,",
         "and evaluates it once. A test that the argument's type settles makes no code.",
     ]);
+    let about: &str = if lookup.is_compact { "" } else { &about };
     // Neither way to find the sign evaluates `x`, but g++ would warn of the portable one for `i++`.
     let (bits, minus_one) = (cast(lookup, "int64_t", "x"), cast(lookup, "__typeof__(+(x))", "-1"));
     let mut portable: String = format!("#define {inlined} static inline\n");

@@ -28,7 +28,8 @@ pub(super) fn arrays(listing: &Listing<'_>) -> Option<String> {
             Some(length) => (format!("[{}][{length}]", data.length() / length), rows(data, length)),
         };
         let (element, array) = (int_type(data.element), array_name(lookup, data));
-        let comment: String = text::wrapped("// ", &data.description);
+        let comment: String =
+            if lookup.is_compact { String::new() } else { text::wrapped("// ", &data.description) };
         format!("{comment}static const {element} {array}{lengths}{place} = {{\n{initialisers}}};\n")
     };
     (!listing.arrays.is_empty()).then(|| listing.arrays.iter().map(definition).collect())

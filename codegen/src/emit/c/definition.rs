@@ -43,6 +43,12 @@ impl Definition {
         Self { comment, is_public: true, ..Self::private(heading, body) }
     }
 
+    /// Whether it is declared at the top of the header. Compact source saves those bytes, since
+    /// each function is defined before its first call.
+    pub fn has_prototype(&self, lookup: &Lookup) -> bool {
+        self.is_public && !lookup.is_compact
+    }
+
     /// The doc comment and the declaration, for the top of the header.
     pub fn prototype(&self, lookup: &Lookup) -> String {
         let Self { comment, heading, .. } = self;
@@ -61,10 +67,13 @@ impl Definition {
         }
     }
 
-    /// The whole function. A public one has its comment on its prototype instead.
+    /// The whole function. Its comment stands on its prototype, if it has one. In compact source,
+    /// only a public function keeps its comment.
     pub fn text(&self, lookup: &Lookup) -> String {
         let Self { heading, body, .. } = self;
-        let comment: &str = if self.is_public { "" } else { &self.comment };
+        let has_comment: bool =
+            if self.is_public { !self.has_prototype(lookup) } else { !lookup.is_compact };
+        let comment: &str = if has_comment { &self.comment } else { "" };
         let linkage: String =
             if self.is_shared { lookup.prefixed("LINKAGE") } else { "static inline".to_owned() };
         let text: String = format!("{comment}{linkage} {heading} {{\n{body}}}\n");

@@ -2,7 +2,8 @@
 //!
 //! A header opens with all that a caller needs, and the rest follows in the order that C demands:
 //!
-//! 1. The interface: an example, the types, and a prototype of each public function.
+//! 1. The interface: an example, the types, and a prototype of each public function. Compact
+//!    source has only the types.
 //! 2. Compilers and chips: the macros that cast, place and read the data, and share it.
 //! 3. The arrays and texts, and the helpers that read them.
 //! 4. The definitions of the public functions.
@@ -139,7 +140,8 @@ impl<'a> HeaderSections<'a> {
             parts.extend(returned::declarations(lookup));
         }
         parts.extend(self.many.iter().map(|many| many.key_type.clone()));
-        parts.extend(self.functions().filter(|one| one.is_public).map(|one| one.prototype(lookup)));
+        let declared = self.functions().filter(|one| one.has_prototype(lookup));
+        parts.extend(declared.map(|one| one.prototype(lookup)));
         parts.extend(extras::count(lookup));
         parts.extend(texts::advice(self.listing));
         parts.extend(self.sharing.instructions());
