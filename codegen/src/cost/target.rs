@@ -7,7 +7,11 @@ use std::{env, fmt};
 
 use super::chips::{self, Chip};
 
-/// What a lookup is tuned for. The generated code is correct on every other processor too.
+/// What a lookup is tuned for. Another processor gets the same answers from the generated code.
+///
+/// C for a named target provides only for that target's chips, so an AVR or an ESP8266 copies
+/// another target's data to RAM. Where that could make a read wrong, the header has an `#error`:
+/// for a section on either, and for pointers to text on AVR.
 ///
 /// ```
 /// use dabiao_codegen::Target;

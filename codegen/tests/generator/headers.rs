@@ -156,7 +156,12 @@ fn a_header_has_only_its_targets_branches_and_no_unused_macro_in_c() -> Result<(
     for (number, target) in TARGETS.into_iter().enumerate() {
         let headers: Vec<String> =
             varied_lookups(target, &format!("t{number}"))?.iter().map(Lookup::to_c).collect();
-        let all: String = headers.concat();
+        // Only the record has pointers to text, for which another target's header refuses AVR.
+        let refusal: &str = "#if defined(__AVR__) && !defined(__AVR_TINY__)\n\
+            #error \"to return texts on AVR, generate this with --target avr\"\n#endif\n";
+        let refusals: usize = usize::from(![Target::Generic, Target::Avr].contains(&target));
+        assert_eq!(headers.concat().matches(refusal).count(), refusals, "{target}");
+        let all: String = headers.concat().replace(refusal, "");
         for (mark, targets) in marks {
             let applies: bool = target == Target::Generic || targets.contains(&target);
             assert_eq!(all.contains(mark), applies, "{mark} for {target}");

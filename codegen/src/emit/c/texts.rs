@@ -45,12 +45,20 @@ pub(super) fn advice(listing: &Listing<'_>) -> Option<String> {
         .then(|| comment(["On AVR a text is in flash: read it with functions such as strcpy_P."]))
 }
 
-/// The macros that place the pools, if the header provides for AVR.
+/// The macros that place the pools, or an `#error` on AVR if the header does not provide for it.
 ///
 /// The caller reads the texts itself, so they lie where its usual functions can: on AVR in the
 /// first 64 KB of flash, and elsewhere among its constants.
 pub(super) fn placement(listing: &Listing<'_>) -> Option<String> {
     let lookup: &Lookup = listing.lookup;
+    if !has_pools_on_avr(listing) {
+        // The texts would lie in RAM, so a caller's `strcpy_P` would read the wrong memory.
+        let advice: &str = "to return texts on AVR, generate this with --target avr";
+        return listing
+            .pools()
+            .next()
+            .map(|_| format!("#if {IS_AVR}\n#error \"{advice}\"\n#endif\n"));
+    }
     let [name, claim] = ["text_place", "claim_near_flash"].map(|words| private(lookup, words));
     let is_too_large = |texts: &Texts| texts.pool_bytes() > Target::Avr.largest_array();
     let refusal: &str = match listing.pools().any(is_too_large) {
@@ -59,14 +67,12 @@ pub(super) fn placement(listing: &Listing<'_>) -> Option<String> {
         }
         false => "",
     };
-    has_pools_on_avr(listing).then(|| {
-        format!(
-            "// Where the texts live.\n#if {IS_AVR}\n{refusal}\
+    Some(format!(
+        "// Where the texts live.\n#if {IS_AVR}\n{refusal}\
              {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
-            near_flash(lookup),
-            plain_attribute(lookup)
-        )
-    })
+        near_flash(lookup),
+        plain_attribute(lookup)
+    ))
 }
 
 /// What places a pool on any chip but AVR: the user's section, or nothing.
