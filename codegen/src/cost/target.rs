@@ -198,9 +198,16 @@ impl Target {
     }
 
     /// Whether the processor may have caches, vectors and wide registers. Only then does
-    /// `NAME_many` run in stages, and are keys of text read in words by default.
+    /// `NAME_many` run in stages, are keys of text read in words by default, and does Rust get its
+    /// texts as literals.
     pub(crate) fn may_be_large(self) -> bool {
         self == Self::Generic || self.predicts_branches()
+    }
+
+    /// The bytes of a slice in Rust: an address and a length.
+    pub(crate) fn slice_bytes(self) -> usize {
+        let bits: u32 = if matches!(self, Self::X86_64 | Self::Aarch64) { 64 } else { 32 };
+        2 * bits as usize / 8
     }
 
     /// Whether it takes a remainder of so many bits without a library routine.

@@ -14,7 +14,7 @@ use super::readers::Readers;
 use super::spelling::{ArrayRules, Spelling};
 use super::splitting;
 use crate::Lookup;
-use crate::program::{Array, Expr, Function, Helper, Node, Role, Texts};
+use crate::program::{Array, Expr, Function, Helper, Node, Role, TextStorage, Texts};
 use crate::verify::Verified;
 
 /// All that a printer needs of a lookup.
@@ -70,15 +70,18 @@ impl<'a> Listing<'a> {
 
     /// Every helper, in the order in which a reader of the code meets the calls: a depth-first
     /// preorder of the call graph. The first list has those that the getters reach. The second has
-    /// the rest, which serve texts and the list of entries.
+    /// the rest, which serve texts and the list of entries. String literals need no helper.
     pub fn callers_first(&self) -> [Vec<&Helper>; 2] {
         let mut order: Vec<usize> = Vec::new();
         for getter in self.verified.getters() {
             self.visit_callees(&getter.function, &mut order);
         }
         let reached: usize = order.len();
-        let text_helpers = self.verified.program().texts.iter().map(|texts| texts.helper);
-        for helper in text_helpers.chain(0..self.verified.program().helpers.len()) {
+        let all: &[Texts] = &self.verified.program().texts;
+        let is_used =
+            |&helper: &usize| !all.iter().any(|texts| texts.is_literal() && texts.helper == helper);
+        let text_helpers = all.iter().map(|texts| texts.helper);
+        for helper in text_helpers.chain(0..self.verified.program().helpers.len()).filter(is_used) {
             self.visit(helper, &mut order);
         }
         let (first, rest) = order.split_at(reached);
@@ -116,9 +119,9 @@ impl<'a> Listing<'a> {
         is_found
     }
 
-    /// The string pools: the lists of texts that are not compressed, and are printed as they are.
+    /// The string pools: the lists of texts that are printed end to end, as they are.
     pub fn pools(&self) -> impl Iterator<Item = &Texts> {
-        self.verified.program().texts.iter().filter(|texts| texts.capacity().is_none())
+        self.verified.program().texts.iter().filter(|texts| texts.storage == TextStorage::Pooled)
     }
 
     pub fn helper(&self, number: usize) -> &Helper {

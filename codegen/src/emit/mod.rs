@@ -63,7 +63,8 @@ impl Lookup {
     /// whose indices each cover all of `u8`, `i8`, `u16` or `i16`, and there it takes those types.
     #[cfg(feature = "rust")]
     pub fn to_rust(&self) -> String {
-        opening::comment(self, "//") + &rust::print(&with_identifiers(self))
+        let lookup: Lookup = rust::with_literals(with_identifiers(self));
+        opening::comment(&lookup, "//") + &rust::print(&lookup)
     }
 
     /// A C99 and C++ header with `bool NAME_get(…, NAME_value *out)`, and `NAME_at` as for Rust.
@@ -87,6 +88,6 @@ impl Lookup {
 /// The items of [`Lookup::to_rust`], without the comment that opens the file.
 impl ToTokens for Lookup {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(rust::items(&with_identifiers(self)));
+        tokens.extend(rust::items(&rust::with_literals(with_identifiers(self))));
     }
 }

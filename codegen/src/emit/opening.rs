@@ -28,10 +28,19 @@ pub(super) fn comment(lookup: &Lookup, mark: &str) -> String {
 
 /// How the lookup works, from the sentences that its layouts wrote as they added their steps.
 fn method(lookup: &Lookup) -> String {
-    match lookup.verified.program().steps.as_deref() {
-        None | Some([]) if lookup.bytes() == 0 => "The lookup needs no data.".into(),
-        None | Some([]) => "The lookup reads each value straight from an array.".into(),
-        Some(steps) => steps.join(" "),
+    let program = lookup.verified.program();
+    let mut steps: Vec<&str> = Vec::new();
+    for step in
+        program.steps.iter().flatten().chain(program.texts.iter().flat_map(|texts| &texts.steps))
+    {
+        if !steps.contains(&step.as_str()) {
+            steps.push(step);
+        }
+    }
+    match steps[..] {
+        [] if lookup.bytes() == 0 => "The lookup needs no data.".into(),
+        [] => "The lookup reads each value straight from an array.".into(),
+        _ => steps.join(" "),
     }
 }
 

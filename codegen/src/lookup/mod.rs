@@ -160,7 +160,8 @@ impl Lookup {
         self.verified.program().dump(self.verified.getters())
     }
 
-    /// The size of the arrays.
+    /// The size of the arrays, with any texts in a pool. Rust that has them as string literals
+    /// takes a few bytes more for each, which its opening comment counts.
     pub fn bytes(&self) -> usize {
         let pools = self.verified.program().texts.iter().map(Texts::pool_bytes);
         self.verified.contents().map(|(_, bytes)| bytes.len()).chain(pools).sum()

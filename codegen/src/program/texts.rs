@@ -37,6 +37,9 @@ pub(crate) struct Texts {
     /// are stored.
     pub helper: usize,
     pub storage: TextStorage,
+    /// How a text is found, for the comments of the generated file. These sentences are kept apart
+    /// from the program's, since they change with the storage.
+    pub steps: Vec<String>,
 }
 
 /// What a list of texts is to the user.
@@ -59,6 +62,9 @@ pub(crate) enum TextStorage {
     /// The texts are compressed. The helper writes one and a NUL into a buffer of this size, and
     /// returns the text's length.
     Encoded { capacity: usize },
+    /// Each text is a string literal, and the helper is not used. The compiler adds an address and
+    /// a length for each, which together take up to `overhead` bytes.
+    Literal { overhead: usize },
 }
 
 impl TextKeys {
@@ -75,11 +81,18 @@ impl Texts {
         if let TextStorage::Encoded { capacity } = self.storage { Some(capacity) } else { None }
     }
 
-    /// The size of the pool, which is printed beside the program's arrays.
+    pub fn is_literal(&self) -> bool {
+        matches!(self.storage, TextStorage::Literal { .. })
+    }
+
+    /// The size of the pool or the literals, which are printed beside the program's arrays.
     pub fn pool_bytes(&self) -> usize {
         match self.storage {
             TextStorage::Pooled => self.all.iter().map(|text| text.len() + 1).sum(),
             TextStorage::Encoded { .. } => 0,
+            TextStorage::Literal { overhead } => {
+                self.all.iter().map(|text| text.len() + overhead).sum()
+            }
         }
     }
 }

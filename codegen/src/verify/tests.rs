@@ -401,6 +401,7 @@ fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
             are_bytes: false,
             helper,
             storage: keeping,
+            steps: Vec::new(),
         });
         Verified::new(program, Vec::new()).is_ok()
     };

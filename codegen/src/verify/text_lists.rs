@@ -9,12 +9,40 @@
 use super::machine::Machine;
 use super::{Verified, takes_argument};
 use crate::Error;
-use crate::program::{Function, Text, TextStorage, Texts};
+use crate::program::{Function, Interval, Node, Text, TextStorage, Texts};
 
 /// Stands for a byte that has not been written, which no step may read.
 const UNWRITTEN: i128 = -1;
 
 impl Verified {
+    /// Turns a pool into string literals. Its helper becomes the identity, and the arrays that only
+    /// it read are dropped. No getter calls that helper, so their proofs still hold.
+    pub fn spell_as_literals(&mut self, list: usize, overhead: usize) {
+        let texts: &mut Texts = &mut self.program.texts[list];
+        texts.storage = TextStorage::Literal { overhead };
+        texts.steps = vec![format!(
+            "Each {} is a string literal, and is counted here with {overhead} bytes for its \
+             address and length.",
+            texts.purpose.word()
+        )];
+        let (helper, places) = (texts.helper, Interval::below(texts.all.len()));
+        let identity: Function = self.program.function(&[("place", places)], |_, at| at[0].clone());
+        self.program.helpers[helper].function = identity;
+
+        let mut is_read: Vec<bool> = vec![false; self.contents.len()];
+        let helpers = self.program.helpers.iter().map(|helper| &helper.function);
+        for function in helpers.chain(self.getters.iter().map(|getter| &getter.function)) {
+            function.block.walk(&mut |expr| {
+                if let Node::Read(id, _) = *expr.node {
+                    is_read[id] = true;
+                }
+            });
+        }
+        for (contents, is_read) in self.contents.iter_mut().zip(is_read) {
+            contents.take_if(|_| !is_read);
+        }
+    }
+
     pub(super) fn check_text_list(&self, texts: &Texts) -> Result<(), Error> {
         let TextStorage::Encoded { capacity } = texts.storage else {
             let ends = texts.all.iter().scan(0, |end: &mut i128, text: &Text| {

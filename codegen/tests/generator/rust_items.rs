@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dabiao_codegen::{Error, Lookup, Table, rod};
+use dabiao_codegen::{Error, Extra, Lookup, Options, Table, Target, rod};
 use quote::quote;
 
 use crate::compiled;
@@ -89,5 +89,36 @@ fn a_list_with_signs_fills_its_lines() -> Result<(), Error> {
     let mut random = fastrand::Rng::with_seed(1);
     let code = Table::from_fn("t", 0..1000, |_| random.i16(..))?.pack()?.to_rust();
     assert!(code.lines().count() < 200, "{code}");
+    Ok(())
+}
+
+#[test]
+fn texts_are_literals_unless_flash_or_source_is_scarce() -> Result<(), Error> {
+    let text: &str = "\"\\\0\r\n'{\u{202e}é";
+    let map = || Table::from_map("t", [("a", text), ("bc", ""), (text, "d")])?.with(Extra::Entries);
+    let packed = |target: Target| map()?.pack_with(Options::new().target(target));
+    let cases: [(Lookup, bool); 5] = [
+        (packed(Target::Generic)?, true),
+        (packed(Target::Wasm32)?, true),
+        (packed(Target::CortexM0)?, false),
+        (packed(Target::X86_64)?.compact(), false),
+        (packed(Target::X86_64)?.in_section(".texts".parse()?), false),
+    ];
+    for (lookup, has_literals) in cases {
+        let code: String = lookup.to_rust();
+        assert_eq!(code.contains("from_utf8"), !has_literals, "{code}");
+        assert_eq!(code.contains("is a string literal"), has_literals, "{code}");
+        // An array or a helper that is left over would be a warning.
+        let check: String = format!(
+            "assert!(matches!(t_get(\"a\").unwrap().as_bytes(), b\"{}\"))",
+            text.as_bytes().escape_ascii()
+        );
+        compile(
+            &format!("#![no_std] #![deny(warnings)]\n{code}const _: () = {check};"),
+            "--edition 2021",
+        );
+    }
+    let long = Table::from_fn("t", 0..4097_u32, |i| i.to_string())?;
+    assert!(long.pack()?.to_rust().contains("from_utf8"));
     Ok(())
 }

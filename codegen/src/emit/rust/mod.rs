@@ -34,6 +34,7 @@ mod texts;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syntax::{CAST_LINTS, allowing, case_lint, docs, ident, module_name};
+pub(super) use texts::with_literals;
 
 use super::listing::Listing;
 use super::spelling::ArrayRules;

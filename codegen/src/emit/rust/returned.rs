@@ -116,7 +116,7 @@ fn expression_maker(lookup: &Lookup, ty: &TokenStream) -> TokenStream {
 
 /// A `match` that gives the value whose number is `code`. The last arm takes any number, so that
 /// nothing can panic.
-fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
+pub(super) fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
     let arms = values.iter().enumerate().map(|(place, (code, value))| {
         let code: Literal = number((*code).into());
         if place + 1 < values.len() { quote!(#code => #value) } else { quote!(_ => #value) }

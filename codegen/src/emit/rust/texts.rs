@@ -1,4 +1,8 @@
-//! Texts in Rust: the string pools, and the small functions that read and write a text.
+//! Texts in Rust: the literals or string pools, and the small functions that read and write a text.
+//!
+//! A pool is the smaller form, but a safe `const fn` can make a `&str` of its bytes only by
+//! checking their UTF-8, which takes longer than the rest of a lookup. So where flash is not
+//! scarce, a `match` gives each text as a literal, and compilers make a table of that.
 //!
 //! No lookup reaches outside a text. Those functions allow for it all the same, so that the
 //! compiled code has no panic in it.
@@ -7,14 +11,38 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::data::{byte_string, placement, readable_line};
-use super::returned::text_type;
-use super::syntax::{docs, ident, number};
+use super::returned::{by_code, text_type};
+use super::syntax::{docs, ident, number, spelled};
+use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Text, Texts};
+use crate::program::{Text, TextStorage, Texts};
 
-/// The pools, and those of the small functions that the lookup calls, for the private module.
+/// A longer list stays in its pool, since its `match` would be slow to compile.
+const MAX_LITERALS: usize = 4096;
+
+/// The lookup with literals in place of each pool that they suit. Bytes need no check, a literal
+/// cannot be put in a section, and compact source has no room for the arms.
+pub(in crate::emit) fn with_literals(mut lookup: Lookup) -> Lookup {
+    if lookup.target.may_be_large() && lookup.section.is_none() && !lookup.is_compact {
+        for list in 0..lookup.verified.program().texts.len() {
+            let Texts { all, are_bytes, storage, .. } = &lookup.verified.program().texts[list];
+            if *storage == TextStorage::Pooled
+                && !are_bytes
+                && (1..=MAX_LITERALS).contains(&all.len())
+            {
+                lookup.verified.spell_as_literals(list, lookup.target.slice_bytes());
+            }
+        }
+    }
+    lookup
+}
+
+/// The texts, and those of the small functions that the lookup calls, for the private module.
 pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
-    let mut items: TokenStream = listing.pools().map(|texts| pool(listing, texts)).collect();
+    let (literal, stored): (Vec<&Texts>, Vec<&Texts>) =
+        listing.verified.program().texts.iter().partition(|texts| texts.is_literal());
+    let mut items: TokenStream = literal.into_iter().map(literals).collect();
+    items.extend(listing.pools().map(|texts| pool(listing, texts)));
     if listing.reads_text_by(u8::BITS) {
         items.extend(quote! {
             #[inline(always)]
@@ -34,7 +62,6 @@ pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
             }
         });
     }
-    let all: &[Texts] = &listing.verified.program().texts;
     items.extend(listing.lookup.decoded_capacity().map(|_| {
         quote! {
             #[inline(always)]
@@ -43,7 +70,7 @@ pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
             }
         }
     }));
-    items.extend((!all.is_empty()).then(|| {
+    items.extend((!stored.is_empty()).then(|| {
         quote! {
             #[inline(always)]
             pub(super) const fn between(bytes: &[u8], start: usize, end: usize) -> &[u8] {
@@ -53,7 +80,7 @@ pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
             }
         }
     }));
-    items.extend(all.iter().any(|texts| !texts.are_bytes).then(|| {
+    items.extend(stored.iter().any(|texts| !texts.are_bytes).then(|| {
         quote! {
             #[inline(always)]
             pub(super) const fn as_str(bytes: &[u8]) -> &str {
@@ -65,6 +92,22 @@ pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
         }
     }));
     items
+}
+
+/// The function that gives a literal by its place. It is not `#[inline]`, so that no other crate
+/// gets a copy of the texts.
+fn literals(texts: &Texts) -> TokenStream {
+    // The escapes of `Literal::string` would depend on the compiler's version of Unicode.
+    let literal = |text: &Text| {
+        let literal = spelled(&format!("\"{}\"", String::from_utf8_lossy(text).escape_default()));
+        quote!(#literal)
+    };
+    let accessor: Ident = ident(&texts.purpose.accessor());
+    let choice: TokenStream = by_code((0..).zip(texts.all.iter().map(literal)).collect());
+    quote! {
+        #[allow(clippy::match_single_binding, clippy::too_many_lines)]
+        pub(super) const fn #accessor(code: u32) -> &'static str { #choice }
+    }
 }
 
 /// A string pool, and the function that gives a text by its place.

@@ -71,9 +71,12 @@ impl TextStore {
         let number = IntType::unsigned(u32::BITS);
         let role =
             Role::new("offsets", "offset", "where each text starts, and where the last one ends");
+        let others_steps: Option<Vec<String>> = program.steps.as_mut().map(std::mem::take);
         let finder: Function = program.function(&[("place", number.interval())], |body, at| {
             self.starts.value(body, role, at)
         });
+        let steps: Vec<String> =
+            std::mem::replace(&mut program.steps, others_steps).unwrap_or_default();
         let finder: usize =
             program.add(format!("find_{}", purpose.word()), finder.returning(number));
         let (helper, keeping): (usize, TextStorage) = match &self.decoder {
@@ -93,6 +96,7 @@ impl TextStore {
             are_bytes,
             helper,
             storage: keeping,
+            steps,
         });
         helper
     }
