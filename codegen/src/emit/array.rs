@@ -5,15 +5,17 @@
 
 use std::sync::Arc;
 
+use super::identifiers::numbered;
 use super::spelling::{ArrayRules, Spelling};
 use crate::program::{Array, IntType, Role};
 use crate::text;
+use crate::verify::Verified;
 
 /// An array that is printed. A read of it gives one element.
 pub(super) struct PrintedArray {
     /// The number by which the program's reads refer to it.
     pub id: usize,
-    /// One word, which no other array has.
+    /// Lower-case words, joined by underscores. No other array has the same.
     pub name: String,
     /// The comment above it.
     pub description: String,
@@ -31,10 +33,11 @@ pub(super) struct PrintedArray {
 
 impl PrintedArray {
     /// The program's array number `id`, which holds `contents`, as a language with these rules
-    /// prints it.
+    /// prints it. `field` is the word for the field that it serves.
     pub fn new(
         id: usize,
         name: String,
+        field: Option<&str>,
         (array, role): &(Arc<Array>, Role),
         contents: &Arc<Vec<u8>>,
         rules: ArrayRules,
@@ -43,8 +46,9 @@ impl PrintedArray {
         let spelling: Spelling = rules.spelling(array, *role, is_compact);
         let (element, contents, row_length) = rules.stored(array, contents, spelling);
         let packing: Option<String> = array.packing.as_ref().map(|packing| format!(", {packing}"));
-        let description: String =
-            format!("{}{}.", text::capitalised(&role.description()), packing.unwrap_or_default());
+        let about: String = format!("{}{}.", role.description(), packing.unwrap_or_default());
+        let description: String = field
+            .map_or_else(|| text::capitalised(&about), |word| format!("For `{word}`: {about}"));
         Self {
             id,
             name,
@@ -70,4 +74,18 @@ impl PrintedArray {
         let size: usize = self.element.bits as usize / 8;
         self.contents.chunks(size).map(move |bytes| self.element.wrap(number(bytes)))
     }
+}
+
+/// The name of each array that a program reads: its role, after the field that it serves. Compact
+/// source does without the field.
+pub(super) fn array_names(verified: &Verified, is_compact: bool) -> Vec<String> {
+    let name = |id: usize| {
+        let (_, role): &(Arc<Array>, Role) = &verified.program().arrays[id];
+        match verified.program().field_word(*role).filter(|_| !is_compact) {
+            Some(word) => format!("{word}_{}", role.name),
+            None => role.name.to_owned(),
+        }
+    };
+    let names: Vec<String> = verified.contents().map(|(id, _)| name(id)).collect();
+    numbered(names.iter().map(String::as_str))
 }

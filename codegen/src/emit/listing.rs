@@ -7,9 +7,8 @@
 
 use std::sync::Arc;
 
-use super::array::PrintedArray;
+use super::array::{PrintedArray, array_names};
 use super::floats::FloatBits;
-use super::identifiers::numbered;
 use super::readers::Readers;
 use super::spelling::{ArrayRules, Spelling};
 use super::splitting;
@@ -43,11 +42,12 @@ impl<'a> Listing<'a> {
         let (mut verified, floats) = (split.clone(), FloatBits::of(&lookup.verified));
         let (mut readers, mut arrays) = (Readers::new(rules), Vec::<PrintedArray>::new());
         let originals: &[(Arc<Array>, Role)] = &split.program().arrays;
-        let names = numbered(split.contents().map(|(id, _)| originals[id].1.name));
+        let names = array_names(&split, lookup.is_compact);
         for ((id, contents), name) in split.contents().zip(names) {
-            let original @ (array, _) = &originals[id];
+            let original @ (array, role) = &originals[id];
+            let field: Option<&str> = split.program().field_word(*role);
             let mut data =
-                PrintedArray::new(id, name, original, contents, rules, lookup.is_compact);
+                PrintedArray::new(id, name, field, original, contents, rules, lookup.is_compact);
             data.has_floats = floats.has_array(id) && data.spelling == Spelling::Numbers;
             if readers.is_needed(array, data.spelling) {
                 // The reader's own array comes after all that the program has so far.

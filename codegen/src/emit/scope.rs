@@ -8,7 +8,9 @@ use std::sync::Arc;
 
 use super::identifiers::numbered;
 use super::listing::Listing;
-use crate::program::{Condition, Expr, Function, IntType, Node, Stages, Statement, TextUse};
+use crate::program::{
+    Condition, Expr, Function, IntType, Node, Operator, Stages, Statement, TextUse,
+};
 
 /// One function of a listing, with a name for each of its variables.
 pub(super) struct Scope<'a> {
@@ -93,4 +95,14 @@ pub(super) fn is_untyped(expr: &Expr) -> bool {
         Node::Select(_, chosen, otherwise) => is_untyped(chosen) && is_untyped(otherwise),
         _ => false,
     }
+}
+
+/// The right side of a step, if it is a constant whose bits say more than its size: a mask, or the
+/// multiplier of a hash. The printers write those in hex.
+pub(super) fn bit_pattern(operator: Operator, wraps: bool, right: &Expr) -> Option<i128> {
+    let value: i128 = right.as_constant().filter(|&value| value >= 0)?;
+    // A hash's multiplier is odd, and its product wraps. A small factor is more likely a scale.
+    let is_multiplier: bool =
+        wraps && operator == Operator::Multiply && value % 2 == 1 && value > u8::MAX.into();
+    (operator.is_bitwise() || is_multiplier).then_some(value)
 }

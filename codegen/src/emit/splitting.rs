@@ -15,7 +15,7 @@
 
 use std::sync::Arc;
 
-use super::identifiers::numbered;
+use super::array::array_names;
 use super::spelling::ArrayRules;
 use crate::Lookup;
 use crate::program::{Array, Expr, Function, Interval, Program, Role};
@@ -28,7 +28,7 @@ pub(super) fn within_limit(lookup: &Lookup, rules: ArrayRules) -> Verified {
     if !rules.limits_arrays || limit == usize::MAX {
         return split;
     }
-    let names = numbered(whole.contents().map(|(id, _)| whole.program().arrays[id].1.name));
+    let names = array_names(whole, lookup.is_compact);
     for ((id, contents), name) in whole.contents().zip(names) {
         let (array, role): &(Arc<Array>, Role) = &whole.program().arrays[id];
         let (_, printed, _) =

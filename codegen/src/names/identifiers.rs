@@ -44,3 +44,19 @@ pub(crate) fn identifier(text: &str) -> String {
     name.truncate(LONGEST);
     name
 }
+
+/// A lower-case word for each of a record's `count` numbers, for the names of private items. A lone
+/// number needs none.
+///
+/// They are the user's own `names`, if each number has one and those stay distinct in any style of
+/// name. Otherwise they are `field1`, `field2` and so on.
+pub(crate) fn field_words(names: &[String], count: usize) -> Vec<String> {
+    let word = |name: &String| identifier(name).trim_end_matches('_').to_lowercase();
+    let words: Vec<String> = names.iter().map(word).collect();
+    let distinct: FxHashSet<String> = words.iter().map(|word| word.replace('_', "")).collect();
+    match count {
+        1 => Vec::new(),
+        _ if words.len() == count && distinct.len() == count => words,
+        _ => (1..=count).map(|number| format!("field{number}")).collect(),
+    }
+}

@@ -15,7 +15,7 @@ mod syntax;
 use std::fmt;
 use std::str::FromStr;
 
-pub(crate) use identifiers::{check_labels_differ, identifier};
+pub(crate) use identifiers::{check_labels_differ, field_words, identifier};
 pub(crate) use syntax::Syntax;
 
 use crate::{Error, Target};

@@ -31,7 +31,8 @@ impl Table {
         let of_fields: Vec<Function> = self
             .fields
             .iter()
-            .map(|field| finder(field.values_at(&entries), Role::VALUES))
+            .enumerate()
+            .map(|(at, field)| finder(field.values_at(&entries), Role::VALUES.of_field(at)))
             .collect();
         let keys: EntryKeys = match self.axes.text_keys() {
             Some(texts) => {
@@ -47,10 +48,10 @@ impl Table {
                 EntryKeys::Numbers { helper: program.add("find_key", function) }
             }
         };
-        let add = |(function, number): (Function, usize)| {
-            program.add(format!("find_listed{number}"), function)
+        let add = |(function, at): (Function, usize)| {
+            program.add(program.finder_name(at, "listed"), function)
         };
-        let helpers: Vec<usize> = of_fields.into_iter().zip(1..).map(add).collect();
+        let helpers: Vec<usize> = of_fields.into_iter().zip(0..).map(add).collect();
         let getter = Getter::new(program, &place, |body, arguments| {
             body.guard_all(&place, arguments, &body.refusal());
             body.answer(

@@ -16,7 +16,7 @@ use crate::program::{
     Body, Coding, Expr, Function, Getter, IntType, Interval, Parameter, Program, Role, Signature,
     TextPurpose, TextUse,
 };
-use crate::{Outside, Table, Target};
+use crate::{Outside, Table, Target, names};
 
 const ROWS: Role = Role::new("rows", "row", "the numbers of the rows");
 
@@ -46,6 +46,7 @@ impl<'a> Lowered<'a> {
         target: Target,
     ) -> Self {
         program.scalars = table.fields.iter().map(|field| field.scalar).collect();
+        program.field_words = names::field_words(&table.record.field_names, table.fields.len());
         let mut lowered =
             Self { table, scheme, adjusters: Vec::new(), row: None, fields: Vec::new() };
         if let Some(rule) = table.axes.outside {
@@ -101,22 +102,20 @@ impl<'a> Lowered<'a> {
 
     /// Adds the helper that reads one field, if it needs one, and returns the helper's number.
     fn add_field(&self, program: &mut Program, at: usize) -> Option<usize> {
+        let role: Role = Role::VALUES.of_field(at);
         let finder: Function = match &self.scheme.fields[at] {
             FieldSource::AsRow => return None,
             FieldSource::AtIndices(plan) => {
-                self.at_arguments(program, plan, Role::VALUES, self.table.fields[at].origin())
+                self.at_arguments(program, plan, role, self.table.fields[at].origin())
             }
             FieldSource::AtRow(plan) => {
                 program.function(&[("row", Interval::below(plan.length()))], |body, row| {
                     body.explain(|| "Fields that go together are read at one row.".to_owned());
-                    plan.value(body, Role::VALUES, row)
+                    plan.value(body, role, row)
                 })
             }
         };
-        Some(match self.table.fields.len() {
-            1 => program.add("find_value", finder),
-            _ => program.add(format!("find_field{}", at + 1), finder),
-        })
+        Some(program.add(program.finder_name(at, "value"), finder))
     }
 
     /// The main getter, `NAME_get`, with its documentation. If it cannot fail, it is `NAME_at` too.

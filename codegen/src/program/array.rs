@@ -30,22 +30,28 @@ pub(crate) struct Role {
     owner: &'static str,
     /// Whether its bytes are best read as characters.
     pub is_text: bool,
+    /// The field of a record that it helps to store, if it serves only one.
+    pub field: Option<usize>,
 }
 
 impl Role {
     pub const VALUES: Self = Self::new("values", "value", "the values");
 
     pub const fn new(name: &'static str, item: &'static str, about: &'static str) -> Self {
-        Self { name, item, about, owner: "", is_text: false }
+        Self { name, item, about, owner: "", is_text: false, field: None }
     }
 
     /// The role of a sequence that helps to store this one, such as its index or its palette.
     pub fn part(self, name: &'static str, item: &'static str, about: &'static str) -> Self {
-        Self { name, item, about, owner: self.name, is_text: false }
+        Self { name, item, about, owner: self.name, is_text: false, field: self.field }
     }
 
     pub const fn of_text(self) -> Self {
         Self { is_text: true, ..self }
+    }
+
+    pub fn of_field(self, field: usize) -> Self {
+        Self { field: Some(field), ..self }
     }
 
     pub fn with_item(self, item: &'static str) -> Self {

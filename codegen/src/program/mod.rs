@@ -91,6 +91,9 @@ pub(crate) struct Program {
     pub helpers: Vec<Helper>,
     /// The type of each number that a getter returns.
     pub scalars: Vec<Scalar>,
+    /// A word for each of those numbers, which its arrays and helpers are named after. Empty if
+    /// there is only one.
+    pub field_words: Vec<String>,
     /// The lists of texts that numbers stand for. No two have one purpose.
     pub texts: Vec<Texts>,
     /// The fewest bits worth computing in. Narrower arithmetic gains nothing on the target.
@@ -122,6 +125,7 @@ impl Program {
             arrays: Vec::new(),
             helpers: Vec::new(),
             scalars: Vec::new(),
+            field_words: Vec::new(),
             texts: Vec::new(),
             narrowest,
             steps: None,
@@ -131,6 +135,19 @@ impl Program {
     #[inline(always)]
     pub fn array(&self, id: usize) -> &Array {
         &self.arrays[id].0
+    }
+
+    /// The word for the field that an array of this role serves, if the result has several.
+    pub fn field_word(&self, role: Role) -> Option<&str> {
+        self.field_words.get(role.field?).map(String::as_str)
+    }
+
+    /// The name of a helper that finds `what` for one field: `find_red_value`.
+    pub fn finder_name(&self, field: usize, what: &str) -> String {
+        match self.field_words.get(field) {
+            Some(word) => format!("find_{word}_{what}"),
+            None => format!("find_{what}"),
+        }
     }
 
     pub fn texts_for(&self, purpose: TextPurpose) -> Option<&Texts> {

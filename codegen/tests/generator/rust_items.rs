@@ -122,3 +122,16 @@ fn texts_are_literals_unless_flash_or_source_is_scarce() -> Result<(), Error> {
     assert!(long.pack()?.to_rust().contains("from_utf8"));
     Ok(())
 }
+
+#[test]
+fn private_items_are_named_after_fields_that_do_not_clash() -> Result<(), Error> {
+    let pairs = || Table::from_fn("t", 0..99_u64, |i| (i.pow(3) % 251, i.pow(5) % 241));
+    for (fields, name) in
+        [(["row", "Value"], "find_row_value"), (["a_1", "A1"], "find_field2_value")]
+    {
+        let code: String = pairs()?.with_fields(fields)?.pack()?.to_rust();
+        assert!(code.contains(name), "{code}");
+        compile(&code, "--edition 2021 -D warnings");
+    }
+    Ok(())
+}

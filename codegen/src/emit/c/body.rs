@@ -18,7 +18,7 @@ use super::syntax::{cast, int_type, literal};
 use crate::Lookup;
 use crate::emit::floats;
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, is_untyped, printed_statements};
+use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
 use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Stage, Statement};
 use crate::text::indented;
 
@@ -257,10 +257,10 @@ impl CBody<'_> {
         if is_untyped(left) && (operator.is_shift() || is_untyped(right)) {
             left_text = self.cast(left.ty, &left_text);
         }
-        let right_text: String = match right.as_constant() {
-            Some(count) if operator.is_shift() => count.to_string(),
-            Some(mask) if operator.is_bitwise() && mask >= 0 => {
-                format!("{mask:#x}{}", if right.ty.is_signed { "" } else { "u" })
+        let right_text: String = match (right.as_constant(), bit_pattern(operator, wraps, right)) {
+            (Some(count), _) if operator.is_shift() => count.to_string(),
+            (_, Some(bits)) => {
+                format!("{bits:#x}{}", if right.ty.is_signed { "" } else { "u" })
             }
             _ => self.term(right),
         };

@@ -8,7 +8,7 @@ use super::returned;
 use super::syntax::private;
 use crate::emit::floats;
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, printed_statements};
+use crate::emit::scope::{Scope, bit_pattern, printed_statements};
 use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Statement};
 use crate::text::indented;
 
@@ -111,9 +111,9 @@ impl PythonBody<'_> {
                 format!("{chosen} if {} else {otherwise}", self.condition(condition))
             }
             Node::Binary { operator, wraps, left, right } => {
-                let right: String = match right.as_constant() {
-                    Some(mask) if operator.is_bitwise() && mask >= 0 => format!("{mask:#x}"),
-                    _ => self.operand(right),
+                let right: String = match bit_pattern(*operator, *wraps, right) {
+                    Some(bits) => format!("{bits:#x}"),
+                    None => self.operand(right),
                 };
                 let sign: &str =
                     if *operator == Operator::Divide { "//" } else { operator.symbol() };

@@ -11,7 +11,7 @@ use super::data::array_name;
 use super::returned;
 use super::syntax::{float_bits, ident, int_type, mask, module_name, number, parsed, typed_number};
 use crate::emit::listing::Access;
-use crate::emit::scope::{Scope, is_untyped, printed_statements};
+use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
 use crate::program::{
     Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement,
 };
@@ -98,7 +98,7 @@ impl RustBody<'_> {
             Node::Binary { operator, wraps: false, left, right }
                 if left.as_variable() == Some(variable) =>
             {
-                (format!("{}=", operator.symbol()), self.right_side(*operator, right))
+                (format!("{}=", operator.symbol()), self.right_side(*operator, false, right))
             }
             _ => ("=".to_owned(), self.expr(value)),
         };
@@ -188,7 +188,7 @@ impl RustBody<'_> {
                 Operator::Subtract => quote!(wrapping_sub),
                 _ => quote!(wrapping_mul),
             };
-            let (left, right) = (self.typed_operand(left), self.expr(right));
+            let (left, right) = (self.typed_operand(left), self.right_side(operator, wraps, right));
             return quote!(#left.#method(#right));
         }
         if operator == Operator::Subtract && left.as_constant() == Some(0) && left.ty.is_signed {
@@ -198,17 +198,17 @@ impl RustBody<'_> {
         let needs_type: bool = operator.is_shift() || is_untyped(right);
         let left: TokenStream =
             if needs_type { self.typed_operand(left) } else { self.operand(left) };
-        let (sign, bare) = (parsed(operator.symbol()), self.right_side(operator, right));
+        let (sign, bare) = (parsed(operator.symbol()), self.right_side(operator, wraps, right));
         let right: TokenStream = bracketed(right, bare);
         quote!(#left #sign #right)
     }
 
     /// The right side of an operator, without its brackets.
-    fn right_side(&self, operator: Operator, right: &Expr) -> TokenStream {
-        match right.as_constant() {
-            Some(bits) if operator.is_bitwise() && bits >= 0 => mask(bits).into_token_stream(),
-            None if operator.is_shift() => self.typed(right),
-            _ => self.expr(right),
+    fn right_side(&self, operator: Operator, wraps: bool, right: &Expr) -> TokenStream {
+        match bit_pattern(operator, wraps, right) {
+            Some(bits) => mask(bits).into_token_stream(),
+            None if operator.is_shift() && right.as_constant().is_none() => self.typed(right),
+            None => self.expr(right),
         }
     }
 

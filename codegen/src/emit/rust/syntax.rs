@@ -41,7 +41,7 @@ pub(super) fn typed_number(value: i128, ty: IntType) -> Literal {
     spelled(&format!("{}_{}", decimal(value), int_type(ty)))
 }
 
-/// A hex literal, for an operand of a bitwise operator.
+/// A hex literal, for a mask or a hash's multiplier.
 pub(super) fn mask(value: i128) -> Literal {
     spelled(&format!("0x{}", grouped(format!("{value:x}"), 4)))
 }
