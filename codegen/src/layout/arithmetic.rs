@@ -89,7 +89,9 @@ fn leading_zeros_helper(program: &mut Program) -> Helper {
             }
             (zeros - (raised >> (WORD_BITS - 1))).within(Interval::below(WORD_BITS as usize))
         });
-    Helper { name: "leading_zeros".to_owned(), comment: Some("`word` must not be 0."), function }
+    let comment =
+        Some("The number of zeros above the highest set bit of `word`, which must not be 0.");
+    Helper { name: "leading_zeros".to_owned(), comment, function }
 }
 
 /// Writes the conversion of a 32-bit fixed-point number, with `fraction` bits after its point, into

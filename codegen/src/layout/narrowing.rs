@@ -112,14 +112,19 @@ impl Narrowing {
     pub fn start(&self, body: &mut Body<'_>, role: Role, key: &Expr, items: usize) -> Expr {
         match self {
             Self::Index { origin, shift, starts, window } => {
-                body.explain(|| format!("The key's top bits narrow that down to {window}."));
+                body.explain(|| {
+                    format!("The key's top bits first narrow the search to a window of {window}.")
+                });
                 let role =
                     role.part("windows", "low", "where to search the {}, by a key's top bits");
                 body.read(role.item, starts, role, &((key - *origin) >> *shift))
             }
             Self::Tree { levels } => {
                 body.explain(|| {
-                    format!("A tree of {FAN_OUT} ways narrows that down to {FAN_OUT}.")
+                    format!(
+                        "A tree with {FAN_OUT} branches to a node first narrows the search to a \
+                 window of {FAN_OUT}."
+                    )
                 });
                 let role = role.part("level", "bound", "a level of the tree above the {}");
                 let mut first: Expr = 0.into();

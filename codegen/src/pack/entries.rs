@@ -10,7 +10,7 @@ use crate::lookup::{EntryKeys, EntryList};
 use crate::program::{Expr, Function, Getter, Parameter, Program, Role, TextPurpose};
 use crate::{Table, Target};
 
-const LISTED_KEYS: Role = Role::new("listed", "listed", "the keys, in order");
+const LISTED_KEYS: Role = Role::new("keys", "listed", "the keys, in order");
 
 impl Table {
     /// Adds the helpers that give the key and the fields at each place. Returns how to get the

@@ -110,7 +110,10 @@ impl<'a> Lowered<'a> {
             }
             FieldSource::AtRow(plan) => {
                 program.function(&[("row", Interval::below(plan.length()))], |body, row| {
-                    body.explain(|| "Fields that go together are read at one row.".to_owned());
+                    body.explain(|| {
+                        "A row number is found once, and the fields are read at that row."
+                            .to_owned()
+                    });
                     plan.value(body, role, row)
                 })
             }
@@ -123,7 +126,11 @@ impl<'a> Lowered<'a> {
         let axes = &self.table.axes;
         let mut getter: Getter = self.getter_of(program, &axes.parameters);
         let (has_default, is_map) = (!self.table.default().is_empty(), axes.is_map());
-        let place: &str = if is_map { "for this key" } else { "at these indices" };
+        let place: &str = match axes.parameters.len() {
+            _ if is_map => "for this key",
+            1 => "at this index",
+            _ => "at these indices",
+        };
         let verb: &str = match axes.outside {
             Some(Outside::Clamp) => "is clamped to the range",
             Some(Outside::Wrap) => "is wrapped into the range",

@@ -58,6 +58,12 @@ impl Role {
         Self { item, ..self }
     }
 
+    /// What a sentence calls the items: "values", but "entries of the palette".
+    pub fn plural(self) -> String {
+        let Self { name, .. } = self;
+        if name.ends_with('s') { name.to_owned() } else { format!("entries of the {name}") }
+    }
+
     /// The noun phrase for the array's comment.
     pub fn description(self) -> String {
         self.about.replace("{}", self.owner)

@@ -245,7 +245,8 @@ impl Layout for Channels {
         body.explain(|| {
             format!(
                 "The {} are {} interleaved channels, which are stored one after another.",
-                role.name, self.count
+                role.plural(),
+                self.count
             )
         });
         let [sample, channel] = body.divide(["sample", "channel"], &at[0], self.count);

@@ -116,7 +116,12 @@ pub(in crate::layout) fn row_plans(
 impl Layout for BandedRows {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let ConstantEnds { before, after } = self.constants;
-        body.explain(|| format!("Each row is {before}, then a band that is stored, then {after}."));
+        body.explain(|| {
+            format!(
+                "Each row starts with a run of {before} and ends with a run of {after}, and \
+                 only the band between those is stored."
+            )
+        });
         let (row, column) = (body.bind("row", at[0].clone()), body.bind("column", at[1].clone()));
         body.block(role.item, |body| {
             let end = self.ends.item(

@@ -83,7 +83,8 @@ impl Layout for Bitmap {
             format!(
                 "Most of the {} are {}. A bitmap marks the others, and counting \
             its bits finds them.",
-                role.name, self.common
+                role.plural(),
+                self.common
             )
         });
         let [row, column] = Split::Shift(self.shift).row_and_column(body, at);

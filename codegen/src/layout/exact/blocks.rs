@@ -152,8 +152,10 @@ impl Layout for SharedBlocks {
         let length = self.split.row_length();
         body.explain(|| {
             format!(
-                "Equal runs of {length} {} are stored once, and the {name} say where.",
-                role.name
+                "The {} are cut into blocks of {length}. Equal blocks are stored once, and \
+                 the {} say where each is.",
+                role.plural(),
+                role.part(name, item, "").plural()
             )
         });
         let [row, column] = self.split.row_and_column(body, at);

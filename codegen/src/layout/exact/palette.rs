@@ -62,7 +62,7 @@ fn distinct_if_few(values: &Values, width: usize) -> Option<FxHashMap<i64, i64>>
 impl Layout for Palette {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
-            format!("Each of the {} is a short code, which picks from a palette.", role.name)
+            format!("Each of the {} is a short code, which picks from a palette.", role.plural())
         });
         let code = self.codes.item(
             body,

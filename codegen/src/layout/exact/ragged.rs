@@ -80,7 +80,12 @@ pub(in crate::layout) fn plans(values: &Values, shift: u32, search: Search) -> V
 
 impl Layout for Ragged {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("Each block of the {} has its own width.", role.name));
+        body.explain(|| {
+            format!(
+                "Each block of the {} is packed with its own number of bits an entry.",
+                role.plural()
+            )
+        });
         let [row, column] = Split::Shift(self.shift).row_and_column(body, at);
         let places = role.part(
             "places",

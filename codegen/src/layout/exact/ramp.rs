@@ -39,7 +39,12 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
 impl Layout for Ramp {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
-            format!("The {} are stored less {} times their index.", role.name, self.slope)
+            let times: String = match self.slope.abs() {
+                1 => "The".to_owned(),
+                size => format!("{size} times the"),
+            };
+            let verb: &str = if self.slope < 0 { "added to" } else { "subtracted from" };
+            format!("{times} index is {verb} the {} before they are stored.", role.plural())
         });
         let index = body.bind("index", at[0].clone());
         let rest =

@@ -219,13 +219,18 @@ impl Fold {
     fn explanation(&self, name: &str) -> String {
         let Range { start, end } = self.kept;
         let motion = match self.kind {
-            FoldKind::Mirror(_) => "mirror them",
-            FoldKind::Period(_) => "repeat them",
+            FoldKind::Mirror(_) => "mirroring",
+            FoldKind::Period(_) => "repeating",
         };
-        let negated = if self.negation.is_some() { " upside down" } else { "" };
-        let clipped = self.clip.map_or(String::new(), |top| format!(", clipped at {top}"));
+        let negated = match self.negation {
+            None => String::new(),
+            Some(0) => ", with the sign changed".to_owned(),
+            Some(sum) => format!(", each subtracted from {sum}"),
+        };
+        let clipped = self.clip.map_or(String::new(), |top| format!(", up to a limit of {top}"));
         format!(
-            "The {name} from {start} to {} give the rest, which {motion}{negated}{clipped}.",
+            "The {name} outside indices {start} to {} are found by {motion} those \
+             inside{negated}{clipped}.",
             end - 1
         )
     }
@@ -274,7 +279,7 @@ impl Fold {
 impl Layout for Folded {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Fold { kept: Range { start, .. }, negation, clip, .. } = self.fold;
-        body.explain(|| self.fold.explanation(role.name));
+        body.explain(|| self.fold.explanation(&role.plural()));
         let (is_folded, folded) = self.fold.write(body, &at[0]);
         let mut value = self.kept.item(body, role, folded - start);
         if let Some(sum) = negation {

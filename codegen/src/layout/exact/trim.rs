@@ -65,8 +65,8 @@ impl Layout for Trimmed {
         let Range { start, end } = self.kept;
         body.explain(|| {
             format!(
-                "Only the {} from {start} to {} are stored: those beyond are constant.",
-                role.name,
+                "Only the {} at indices {start} to {} are stored: those beyond are constant.",
+                role.plural(),
                 end - 1
             )
         });

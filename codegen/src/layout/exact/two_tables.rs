@@ -102,7 +102,7 @@ impl Layout for TwoTables {
             format!(
                 "In rows of {length}, each of the {} is the {combiner} of a term for \
             its row and one for its column.",
-                role.name
+                role.plural()
             )
         });
         let [row, column] = self.split.row_and_column(body, at);

@@ -133,7 +133,13 @@ fn with_parts(
 
 impl Layout for BinarySearch {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("A search finds the key's run, among {}.", self.starts.len()));
+        body.explain(|| {
+            let count: usize = self.starts.len();
+            format!(
+                "A binary search finds the key among {count} range{}.",
+                if count == 1 { "" } else { "s" }
+            )
+        });
         let key = self.window.offset(body, &at[0]);
         let starts = role.part("starts", "start", "the first key of each run");
         let run = self.starts.predecessor(body, starts, &key);

@@ -57,7 +57,12 @@ pub(super) fn plans(map: SparseMap<'_>, target: Target) -> Vec<Plan> {
 impl Layout for Dense {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Interval { least, most } = self.window.keys;
-        body.explain(|| format!("Every key from {least} to {most} has an entry."));
+        body.explain(|| {
+            format!(
+                "Every key from {least} to {most} has a place in the table, so no search is \
+                 needed."
+            )
+        });
         let offset = self.window.offset(body, &at[0]);
         self.values.item(body, role, offset)
     }

@@ -148,8 +148,9 @@ impl Layout for PerfectHash {
         let tag_bits: u32 = function.tag_bits();
         body.explain(|| {
             format!(
-                "A perfect hash gives each key one of {} slots. A slot has the {tag_bits} bits \
-                 that its place does not imply, which no other key shares.",
+                "A perfect hash gives each key one of {} slots. A slot stores the {tag_bits} \
+                 bits of its key's hash that the slot's number does not imply, so no other \
+                 key can match.",
                 self.slots
             )
         });

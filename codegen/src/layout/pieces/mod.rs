@@ -47,7 +47,7 @@ const TERM_ROLES: Terms<(&str, &str, &str)> = [
     ("quartics", "c4", "the quartic term of each piece of the {}"),
 ];
 
-/// What reports and comments call a polynomial of each degree.
+/// What reports call a polynomial of each degree. Comments call the first a constant.
 const DEGREE_NAMES: Terms<&str> = ["level", "line", "quadratic", "cubic", "quartic"];
 
 /// The layout: a partition into pieces, and a polynomial for each.
@@ -66,9 +66,20 @@ impl Layout for Pieces {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let HornerFormat { degree, x_bits, .. } = self.format;
         body.explain(|| {
-            let (pieces, curve) = (self.partition.description(), DEGREE_NAMES[degree]);
-            let rest = self.residuals.as_ref().map_or("", |_| ", plus a residual for each entry");
-            format!("The {} are cut into {pieces}, each a {curve}{rest}.", role.name)
+            let curve: &str = if degree == 0 { "constant" } else { DEGREE_NAMES[degree] };
+            // Residuals that are all equal are folded into the steps, and are never read.
+            let varies = |plan: &Plan| plan.extent().interval.count() > 1;
+            let has_residuals: bool = self.residuals.as_ref().is_some_and(varies);
+            let rest: &str =
+                if has_residuals { ", plus a stored residual for each entry" } else { "" };
+            let name: String = role.plural();
+            match self.partition.has_one_piece(at) {
+                true => format!("The {name} are computed as one {curve}{rest}."),
+                false => {
+                    let pieces: String = self.partition.description();
+                    format!("The {name} are cut into {pieces}, each a {curve}{rest}.")
+                }
+            }
         });
         let at: Vec<Expr> = at.iter().map(|index| body.bind("index", index.clone())).collect();
         let [piece, mut along] = self.partition.locate(body, role, &at, x_bits);

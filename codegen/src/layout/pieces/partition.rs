@@ -16,6 +16,11 @@ pub(in crate::layout) trait Partition: fmt::Display + Send + Sync {
 
     /// Words for a generated comment, which go on from "The values are cut into".
     fn description(&self) -> String;
+
+    /// Whether all of these indices lie in one piece, so that nothing is cut.
+    fn has_one_piece(&self, _at: &[Expr]) -> bool {
+        false
+    }
 }
 
 /// Pieces of one length, 2^`shift` / `factor`. With two axes, each row starts a new piece.
@@ -47,6 +52,10 @@ impl Partition for UniformPartition {
 
     fn description(&self) -> String {
         format!("pieces of {}{self}", if self.factor > 1 { "about " } else { "" })
+    }
+
+    fn has_one_piece(&self, at: &[Expr]) -> bool {
+        matches!(at, [index] if (index.interval.most * self.factor as i128) >> self.shift == 0)
     }
 }
 

@@ -83,8 +83,8 @@ impl Decoder {
     /// helper that gives a text's start among the symbols.
     pub fn write(&self, body: &mut Body<'_>, finder: usize, place: &Expr) -> Expr {
         body.explain(|| {
-            "A text is a run of symbols, each of which is a byte or stands for two earlier \
-             symbols. Those that wait to be expanded lie at the end of the buffer."
+            "The texts are compressed: each stored symbol stands for a byte, or for two earlier \
+             symbols. The decoder expands them into a buffer, whose end serves as its stack."
                 .to_owned()
         });
         body.take_text(TextUse::Buffer);

@@ -140,7 +140,11 @@ pub(in crate::layout) fn listed(
 impl Layout for Thinned {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
-            format!("Each run of {} {} counts as one.", 1_u64 << self.shift, role.name)
+            format!(
+                "The index is divided by {0}, so each run of {0} {1} shares one result.",
+                1_u64 << self.shift,
+                role.plural()
+            )
         });
         let run = body.bind("run", &at[0] >> self.shift);
         self.values.value(body, role, &[run])

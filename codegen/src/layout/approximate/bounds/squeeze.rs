@@ -48,7 +48,11 @@ pub(in crate::layout) fn plans(
 impl Layout for Squeezed {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
-            format!("The place loses one part in {}, to need fewer pieces.", 1 << self.bits)
+            format!(
+                "The index is scaled by {}/{}, so that fewer pieces cover its range.",
+                (1 << self.bits) - 1,
+                1 << self.bits
+            )
         });
         let place: Expr = body.bind("place", at[0].clone());
         let squeezed =

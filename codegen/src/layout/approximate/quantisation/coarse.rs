@@ -94,7 +94,9 @@ impl CoarseUnit {
 
 impl Layout for Coarse {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("The {} are rounded to steps of {}.", role.name, self.unit.step));
+        body.explain(|| {
+            format!("The {} are rounded to steps of {}.", role.plural(), self.unit.step)
+        });
         let role = role.part("grades", "grade", "the {}, in whole steps");
         let grade = self.grades.value(body, role, at);
         body.bind(role.item, grade) * self.unit.step + self.unit.base

@@ -78,7 +78,10 @@ impl Reconstruction {
         match self {
             Self::Sum { step, base, fraction } => {
                 if step != 0 {
-                    body.explain(|| "Each period is the one before it, plus a step.".to_owned());
+                    body.explain(|| {
+                        "The result is then offset for the period that the argument was in."
+                            .to_owned()
+                    });
                 }
                 let steps: Expr = count * step.abs();
                 let sum: Expr =
@@ -86,7 +89,9 @@ impl Reconstruction {
                 body.shift_right("level", sum, fraction)
             }
             Self::Shift { step, first, base, rounds } => {
-                body.explain(|| "Each period is the one before it, shifted.".to_owned());
+                body.explain(|| {
+                    "The result is then shifted for the period that the argument was in.".to_owned()
+                });
                 let steps: Expr = count * step.abs();
                 let shift: Expr = if step < 0 { Expr::from(first) - steps } else { steps + first };
                 let shift: Expr = body.bind("shift", shift.within(Interval::new(0, i128::MAX)));

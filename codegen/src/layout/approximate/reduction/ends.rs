@@ -137,15 +137,13 @@ impl Ends {
     /// which is then known to be an inner one.
     pub fn write(&self, body: &mut Body<'_>, role: Role, key: &Expr) -> Expr {
         if self.head.is_some() || self.tail.is_some() {
-            body.explain(|| {
-                "Arguments near an end have their results without any pieces.".to_owned()
-            });
+            body.explain(|| "Arguments near an end of the range are answered directly.".to_owned());
         }
         let is_in_head = key.is_below(self.inner.least);
         match &self.head {
             Some(Head::Flat(level)) => body.leave_if(is_in_head, *level),
             Some(Head::Listed(plan)) => {
-                let role: Role = role.part("first", "level", "the first of the {}");
+                let role: Role = role.part("firsts", "level", "the first of the {}");
                 let level: Expr = body.block("listed", |body| {
                     body.leave_if(key.is_at_least(self.inner.least), 0);
                     plan.value(body, role, &[key - key.interval.least])

@@ -311,7 +311,9 @@ impl CoordinateFrame {
         let mut sign: Expr = own_sign.into();
         if let SignReduction::Dropped { total: Some(total) } = self.sign {
             body.explain(|| {
-                "The values for negative arguments mirror the others, upside down.".to_owned()
+                "A negative argument takes its result from the positive one, by the curve's \
+                 odd symmetry."
+                    .to_owned()
             });
             match total == 0 && self.scale != LevelScale::Whole {
                 true => sign = body.select("sign", is_negative, own_sign ^ SIGN_BIT, own_sign),

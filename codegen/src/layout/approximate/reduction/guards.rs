@@ -79,7 +79,7 @@ impl Guards {
             return level;
         }
         body.explain(|| {
-            "A result that is nearly zero is zero, so none has the wrong sign.".to_owned()
+            "A result that is nearly zero is made zero, so that none has the wrong sign.".to_owned()
         });
         let level: Expr = body.bind("rough", level);
         let size: Expr =

@@ -58,7 +58,7 @@ use super::reconstruction::{LevelScale, Reconstruction};
 use super::special_cases::SpecialCases;
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
-use crate::program::{Body, Expr, Interval, Role};
+use crate::program::{Body, Expr, Interval, MANTISSA_BITS, Role};
 
 /// The steps of a lookup before and after its pieces.
 #[derive(Clone)]
@@ -101,6 +101,17 @@ impl Reduction {
         !matches!(self.period, Period::None)
     }
 
+    /// The octaves in a period, if the function repeats when its argument is multiplied.
+    fn octaves(&self) -> Option<u32> {
+        match (self.period, self.position_map.reading) {
+            (Period::Multiplicative(count), _) => Some(count),
+            (Period::Additive { scaling: None, bits, group, .. }, KeyReading::FloatBits) => {
+                Some(group << bits.checked_sub(MANTISSA_BITS)?)
+            }
+            _ => None,
+        }
+    }
+
     /// The tests that have to come before the lookup's other steps.
     pub fn special_cases(&self) -> SpecialCases {
         let promise = self.frame.promise();
@@ -135,7 +146,13 @@ impl Reduction {
         let position: Expr = self.position_map.write(body, &inner);
         let [count, place] = self.period.write(body, &position);
         if self.is_periodic() {
-            body.explain(|| "The pieces cover one period of the function.".to_owned());
+            body.explain(|| match self.octaves() {
+                None => "The argument is reduced to one period.".to_owned(),
+                Some(1) => {
+                    "The argument is reduced to one octave, which serves as a period.".to_owned()
+                }
+                Some(count) => format!("The argument is reduced to a period of {count} octaves."),
+            });
         }
         let on_curve: Expr = pieces.value(body, role, &[place]);
         let level: Expr = self.reconstruction.write(body, on_curve, &count);

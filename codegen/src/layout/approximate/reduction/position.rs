@@ -127,14 +127,17 @@ impl PositionMap {
             KeyReading::Fixed { top_exponent } => {
                 body.explain(|| {
                     format!(
-                        "The argument is read with {} bits of fraction.",
+                        "The argument is converted to fixed point, with {} bits of fraction.",
                         fraction(top_exponent)
                     )
                 });
                 fixed_point(body, key, top_exponent)
             }
             KeyReading::FloatBits => {
-                body.explain(|| "The bits of the argument serve as its logarithm.".to_owned());
+                body.explain(|| {
+                    "The argument's bits are read as an integer, which is roughly its logarithm."
+                        .to_owned()
+                });
                 with_normal_subnormals(body, key)
             }
         };

@@ -15,7 +15,7 @@ pub(in crate::layout) struct SplitBySign(pub [Plan; 2]);
 impl Layout for SplitBySign {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let (Self([negative, others]), is_negative) = (self, at[0].is_at_least(SIGN_BIT + 1));
-        body.explain(|| "Negative arguments have pieces of their own.".to_owned());
+        body.explain(|| "Negative arguments are looked up separately.".to_owned());
         let of_negative: Expr = body.block("of_negative", |body| {
             body.leave_if(at[0].is_below(SIGN_BIT + 1), 0);
             negative.value(

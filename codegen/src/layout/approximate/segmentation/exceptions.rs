@@ -41,7 +41,10 @@ impl Layout for Exceptions {
         let Range { start, end } = self.covered;
         body.explain(|| {
             let last = end - 1;
-            format!("The {} outside {start} to {last} are stored as they are.", role.name)
+            format!(
+                "The {} outside indices {start} to {last} are stored as they are.",
+                role.plural()
+            )
         });
         let index = body.bind("index", at[0].clone());
         let sides = [

@@ -189,7 +189,11 @@ impl Layout for Knots {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Interpolation { shift, rounds } = self.line;
         body.explain(|| {
-            format!("The {} lie on straight lines between knots {} apart.", role.name, 1 << shift)
+            format!(
+                "The {} are interpolated linearly between stored points, or knots, {} apart.",
+                role.plural(),
+                1 << shift
+            )
         });
         let x_bits = self.x_bits;
         let [piece, along] = UniformPartition::of_bits(shift).locate(body, role, at, x_bits);

@@ -127,7 +127,7 @@ impl fmt::Display for OctavePartition {
 
 impl Layout for Reversed {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        body.explain(|| format!("The {} are counted from the last.", role.name));
+        body.explain(|| format!("The {} are indexed backwards, from the last.", role.plural()));
         let from_end = body.bind("backwards", Expr::from(self.0.length() - 1) - &at[0]);
         self.0.value(body, role, &[from_end])
     }

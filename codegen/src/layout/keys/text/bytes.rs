@@ -216,7 +216,9 @@ impl TextReader for ByteReader {
 
     fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, map: &'a TextMap) -> SlotComparison<'a> {
         let slot: Expr = map.placement.slots.slot(body, |body| self.hash.write(body, length));
-        body.explain(|| "A text is compared with its slot's key, byte by byte.".into());
+        body.explain(|| {
+            "The given text is compared with the key in its slot, byte by byte.".to_owned()
+        });
         let mut row = map.columns.row(slot.clone(), SLOTS);
         let wanted: Expr = row.get(body, 0, LENGTHS);
         body.leave_if(length.differs_from(wanted), map.absent);

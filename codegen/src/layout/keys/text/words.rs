@@ -266,7 +266,9 @@ impl TextReader for WordReader {
 
     fn find<'a>(&self, body: &mut Body<'_>, length: &Expr, map: &'a TextMap) -> SlotComparison<'a> {
         body.explain(|| {
-            "A text is read in words of four bytes, which overlap to stay within it.".into()
+            "The given text is read in words of four bytes, which overlap so that none \
+                 passes its end."
+                .to_owned()
         });
         let starts: Vec<Expr> = word_starts(body, length, self.hash.words);
         let words: Vec<Expr> = read_words(body, length, &starts);
