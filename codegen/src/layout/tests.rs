@@ -1,7 +1,7 @@
 //! Tests of the exact layouts, on random tables of a kind that suits each.
 //!
-//! One test checks that the search finds the layout that is meant for each kind. The other gives
-//! every proposed plan to the verifier, with values of every width up to 64 bits.
+//! One test checks that the search finds the layout that is meant for each kind. The others give
+//! every proposed plan to the verifier: at a few set widths, and at random ones of up to 64 bits.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -36,7 +36,7 @@ enum TableKind {
 }
 
 /// Each kind of table, with a part of the name of the layout that is meant for it.
-const KINDS: [(TableKind, &str); 17] = [
+const KINDS: &[(TableKind, &str)] = &[
     (TableKind::Noise, "-bit"),
     (TableKind::Stepped, "ramp("),
     (TableKind::FewValues, "palette("),
@@ -103,9 +103,22 @@ fn plans(values: &Values, target: Target) -> Vec<Plan> {
     table_plans(values, &[values.len() / ROW, ROW], target)
 }
 
+/// The plans for these values, each of which must pass the proof and have the size that it states.
+fn proved_plans(values: &Values, target: Target) -> Vec<Plan> {
+    let table = Table::from_slice("t", (0..values.len() / ROW, 0..ROW), values).unwrap();
+    let plans: Vec<Plan> = plans(values, target);
+    for plan in &plans {
+        let proved = table.lookup(&Scheme::apart(vec![plan.clone()]), target);
+        let lookup = proved.unwrap_or_else(|error| panic!("{plan}: {error}"));
+        assert_eq!(lookup.bytes(), plan.cost.data, "{plan}");
+    }
+    plans
+}
+
 #[test]
 fn every_layout_is_the_smallest_for_its_kind_of_table() {
-    for (kind, layout) in &KINDS[1..] {
+    // Noise has no pattern, so no layout saves anything on it.
+    for (kind, layout) in KINDS.iter().filter(|(kind, _)| *kind != TableKind::Noise) {
         let values = table(*kind, 100, 20, 0, 1);
         let smallest =
             plans(&values, Target::Generic).into_iter().min_by_key(|plan| plan.cost.flash).unwrap();
@@ -118,6 +131,19 @@ fn every_layout_is_the_smallest_for_its_kind_of_table() {
     }
 }
 
+/// A random base spoils some patterns, so the random test alone might never reach their layouts.
+#[test]
+fn every_layout_is_proved_at_several_widths() {
+    for &(kind, layout) in KINDS {
+        let is_proved = |&bits: &u32| {
+            let plans = proved_plans(&table(kind, 100, bits, 0, 1), Target::Generic);
+            plans.iter().any(|plan| plan.to_string().contains(layout))
+        };
+        let widths: Vec<u32> = [8, 16, 20, 32, 48, 64].into_iter().filter(is_proved).collect();
+        assert!(widths.len() >= 3, "{kind:?} gets its layout only at {widths:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
@@ -125,7 +151,7 @@ proptest! {
 
     #[test]
     fn every_plan_gives_its_table_back(
-        (kind, _) in prop::sample::select(&KINDS[..]),
+        (kind, _) in prop::sample::select(KINDS),
         target in prop::sample::select(&[Target::Avr, Target::Generic][..]),
         rows in 1..60_usize,
         bits in prop_oneof![1..=64_u32, 1..=17_u32, Just(32), Just(64)],
@@ -134,12 +160,6 @@ proptest! {
         ],
         seed: u64,
     ) {
-        let values = table(kind, rows, bits, base, seed);
-        let table = Table::from_slice("t", (0..rows, 0..ROW), &values).unwrap();
-        for plan in plans(&values, target) {
-            let proved = table.lookup(&Scheme::apart(vec![plan.clone()]), target);
-            let lookup = proved.unwrap_or_else(|error| panic!("{plan}: {error}"));
-            assert_eq!(lookup.bytes(), plan.cost.data, "{plan}");
-        }
+        proved_plans(&table(kind, rows, bits, base, seed), target);
     }
 }
