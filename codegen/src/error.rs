@@ -247,7 +247,10 @@ pub(crate) fn write_out_of_range(
     value: u128,
     [min, max]: [u128; 2],
 ) -> fmt::Result {
-    write!(formatter, "{what} must be from {min} to {max}, not {value}")
+    match min == max {
+        true => write!(formatter, "{what} must be {min}, not {value}"),
+        false => write!(formatter, "{what} must be from {min} to {max}, not {value}"),
+    }
 }
 
 impl fmt::Display for Error {

@@ -171,10 +171,10 @@ impl<'a> Bill<'a> {
                     self.add_value(byte);
                     self.price += self.text_access();
                 }
-                Statement::While { condition, max_iterations: most_turns, kind, steps } => {
+                Statement::While { condition, max_iterations, kind, steps } => {
                     let turns: u32 = match kind {
-                        Loop::Plain | Loop::Optional => *most_turns,
-                        Loop::Vectorisable => most_turns.div_ceil(self.chip.lanes),
+                        Loop::Plain | Loop::Optional => *max_iterations,
+                        Loop::Vectorisable => max_iterations.div_ceil(self.chip.lanes),
                         Loop::Occasional => 1,
                     };
                     self.add_loop(condition, turns, steps)

@@ -139,7 +139,8 @@ const TARGETS: &[TargetInfo] = &[
     TargetInfo {
         target: Target::Rv32imc,
         name: "rv32imc",
-        aliases: "riscv32 rv32im rv32imac rv32imafc rv32gc rv32emc esp32 esp32-c3 esp32c3 xtensa",
+        aliases: "riscv32 rv32im rv32imac rv32imafc rv32gc rv32emc esp32 esp32-c3 esp32c3 \
+                  esp8266 xtensa",
         triples: &["riscv32im", "riscv32em", "riscv32g", "xtensa"],
         chip: &chips::RV32IMC,
         divides: true,

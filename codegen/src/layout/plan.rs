@@ -126,6 +126,6 @@ impl fmt::Display for Plan {
 }
 
 /// The flash of the smallest plan, or `usize::MAX` if there is none.
-pub(crate) fn least_flash(plans: &[Plan]) -> usize {
+pub(crate) fn min_flash(plans: &[Plan]) -> usize {
     plans.iter().map(|plan| plan.cost.flash).min().unwrap_or(usize::MAX)
 }

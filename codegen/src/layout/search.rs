@@ -67,8 +67,8 @@ impl Search {
     }
 
     /// The same search, with a limit on the flash of polynomials.
-    pub fn within(self, most_flash: usize) -> Self {
-        Self { max_flash: most_flash, ..self }
+    pub fn within(self, max_flash: usize) -> Self {
+        Self { max_flash, ..self }
     }
 
     /// The same search, but skipping one layout, here and in all parts.

@@ -228,11 +228,11 @@ impl Table {
         by_variety.retain(|&(variety, _)| variety > 1);
         by_variety.sort_unstable();
         let mut sets: Vec<Vec<usize>> = Vec::new();
-        for most_growth in [count, 2] {
+        for max_growth in [count, 2] {
             let mut set: Vec<usize> = Vec::new();
             for &(variety, field) in &by_variety {
                 set.push(field);
-                let max_rows = (count / MIN_REPEATS).min(most_growth.saturating_mul(variety));
+                let max_rows = (count / MIN_REPEATS).min(max_growth.saturating_mul(variety));
                 if rows_of(&set).entries.len() > max_rows {
                     set.pop();
                 }

@@ -237,13 +237,13 @@ fn a_wave_that_is_wrong_in_one_period_is_refused() {
     for (fault, is_true) in [("0", true), ("9*(x==31234)", false), ("x/9000", false)] {
         let formula = format!("2000*sin(2*pi*x/{period})+{fault}");
         let other = Table::from_formula("t", &formula, -9000..=40_000).unwrap();
-        let truth = other.within(Tolerance::units(2.0)).unwrap().fields[0]
+        let reference = other.within(Tolerance::units(2.0)).unwrap().fields[0]
             .curve()
             .unwrap()
             .promise
             .reference
             .clone();
-        let promise = Approximation { reference: truth, ..promise.clone() };
+        let promise = Approximation { reference, ..promise.clone() };
         assert_eq!(
             is_proved(&table, &promise, sound.program().clone(), &sound),
             is_true,
@@ -302,14 +302,14 @@ fn a_helper_that_is_not_as_meant_is_refused() {
         .filter_map(|(at, helper)| Some((at, helper.function.intrinsic?)));
     let meant: Vec<(usize, Intrinsic)> = meant.collect();
     assert_eq!(meant.len(), 3, "{meant:?}");
-    for (helper, meaning) in meant {
+    for (helper, intrinsic) in meant {
         // The helper is made wrong at one argument alone, which the lookup never gives it.
         let mut program = sound.program().clone();
         let function = &mut program.helpers[helper].function;
         let first = Expr::of_type(Node::Variable(0), function.variables[0].1);
         let wrong = Expr::from(7).cast(function.result_type());
         function.block.statements.insert(0, Statement::LeaveIf(first.equals(i32::MAX - 5), wrong));
-        assert!(!is_proved(&table, promise, program, &sound), "{meaning:?}");
+        assert!(!is_proved(&table, promise, program, &sound), "{intrinsic:?}");
     }
 }
 
@@ -336,17 +336,14 @@ fn check_high_product(narrowest: u32) {
         edges.into_iter().chain(drawn).map(Interval::only).collect()
     };
     let proof = Proof::SomePoints(parameters.map(|one| some(one.domain)).to_vec());
-    let judge = |_: usize, at: &[i128], answer: &[i128]| {
+    let oracle = |_: usize, at: &[i128], answer: &[i128]| {
         let lost = (at[0] * at[1] - (answer[0] << 32)) as f64 / 2.0_f64.powi(32);
         (0.0..HIGH_PRODUCT_LOSS).contains(&lost) && (at[0] < 0 || answer[0] >= 0)
     };
-    let beyond = OutsideDomain::Answers(Vec::new());
+    let outside = OutsideDomain::Answers(Vec::new());
     assert!(
-        Verified::new(
-            program,
-            vec![Claim { getter, oracle: Box::new(judge), proof, outside: beyond }]
-        )
-        .is_ok()
+        Verified::new(program, vec![Claim { getter, oracle: Box::new(oracle), proof, outside }])
+            .is_ok()
     );
 }
 

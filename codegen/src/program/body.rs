@@ -114,8 +114,13 @@ impl<'a> Body<'a> {
 
     /// Adds a loop that runs while the condition holds: at least once, and at most the given number
     /// of times. `write` adds the statements inside it.
-    pub fn repeat(&mut self, condition: Condition, most_turns: u32, write: impl FnOnce(&mut Self)) {
-        self.repeat_as(Loop::Plain, condition, most_turns, write);
+    pub fn repeat(
+        &mut self,
+        condition: Condition,
+        max_iterations: u32,
+        write: impl FnOnce(&mut Self),
+    ) {
+        self.repeat_as(Loop::Plain, condition, max_iterations, write);
     }
 
     /// Like [`Body::repeat`], for any kind of loop.
@@ -123,18 +128,13 @@ impl<'a> Body<'a> {
         &mut self,
         kind: Loop,
         condition: Condition,
-        most_turns: u32,
+        max_iterations: u32,
         write: impl FnOnce(&mut Self),
     ) {
         let outer = std::mem::take(&mut self.statements);
         write(self);
         let steps = std::mem::replace(&mut self.statements, outer);
-        self.statements.push(Statement::While {
-            condition,
-            max_iterations: most_turns,
-            kind,
-            steps,
-        });
+        self.statements.push(Statement::While { condition, max_iterations, kind, steps });
     }
 
     /// Gives the function a text, which it passes on to any helper that takes one.
@@ -188,14 +188,14 @@ impl<'a> Body<'a> {
     /// it.
     pub fn call_shared(
         &mut self,
-        meaning: Intrinsic,
+        intrinsic: Intrinsic,
         arguments: &[Expr],
         write: impl FnOnce(&mut Program) -> Helper,
     ) -> Expr {
-        let is_wanted = |helper: &Helper| helper.function.intrinsic == Some(meaning);
+        let is_wanted = |helper: &Helper| helper.function.intrinsic == Some(intrinsic);
         let helper: usize = self.program.helpers.iter().position(is_wanted).unwrap_or_else(|| {
             let mut helper: Helper = write(self.program);
-            helper.function.intrinsic = Some(meaning);
+            helper.function.intrinsic = Some(intrinsic);
             while self.program.helpers.iter().any(|earlier| earlier.name == helper.name) {
                 helper.name.insert_str(0, "other_");
             }

@@ -118,8 +118,8 @@ impl<'a> Dump<'a> {
             Statement::Write { index, byte } => {
                 format!("{}[{}] = {}", self.text(), self.expr(index), self.expr(byte))
             }
-            Statement::While { condition, max_iterations: most_turns, .. } => {
-                format!("while {}, at most {most_turns} times", self.condition(condition))
+            Statement::While { condition, max_iterations, .. } => {
+                format!("while {}, at most {max_iterations} times", self.condition(condition))
             }
         }
     }

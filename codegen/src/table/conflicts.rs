@@ -104,15 +104,15 @@ impl Table {
                 "a function with floats or with more than 2^20 arguments cannot be joined with another table"
             }
             Demand::Tolerance if is_map => {
-                "a maximum error is only for curves: a table of keys is exact, and has no values \
-                 between its keys"
+                "a maximum error or an order is only for curves: a table of keys is exact, and has \
+                 no values between its keys"
             }
             Demand::Tolerance if pattern.has_array() && fields.iter().any(Field::is_float) => {
                 "an array of floats cannot allow an error: use a tuple"
             }
             Demand::Curves(are_curves) if !is_map && !are_curves.contains(&true) => {
-                "a maximum error is only for curves, which have integer results or one f32: labels, \
-                 truths and other floats are stored exactly"
+                "a maximum error or an order is only for curves, which have integer results, or \
+                 one f32 with an error: labels, booleans and other floats are stored exactly"
             }
             Demand::Default if self.axes.outside.is_some() => BOTH_OUTSIDE,
             Demand::DefaultLike(default) if !self.has_same_kind_of_value(default) => {

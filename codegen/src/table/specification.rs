@@ -15,16 +15,12 @@ impl Table {
             TableKeys::Runs(runs) => SpecifiedKeys::Runs(&runs.0),
             TableKeys::Texts(texts) => SpecifiedKeys::Texts(texts),
         };
-        let beyond: OutsideDomain = match self.axes.outside {
+        let outside: OutsideDomain = match self.axes.outside {
             Some(Outside::Clamp) => OutsideDomain::Clamps,
             Some(Outside::Wrap) => OutsideDomain::Wraps,
             None => OutsideDomain::Answers(self.default()),
         };
-        Specification {
-            keys,
-            columns: self.fields.iter().map(Field::column).collect(),
-            outside: beyond,
-        }
+        Specification { keys, columns: self.fields.iter().map(Field::column).collect(), outside }
     }
 }
 

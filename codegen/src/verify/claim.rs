@@ -98,10 +98,10 @@ impl<'a> Claim<'a> {
     /// other arguments. `expected` is given the point's index in row-major order, and its
     /// coordinates.
     pub fn everywhere(getter: Getter, expected: impl Fn(usize, &[i128]) -> i128 + 'a) -> Self {
-        let judge =
+        let oracle =
             move |number: usize, at: &[i128], answer: &[i128]| answer == [expected(number, at)];
-        let beyond = OutsideDomain::Answers(Vec::new());
-        Self { getter, oracle: Box::new(judge), proof: Proof::EveryPoint, outside: beyond }
+        let outside = OutsideDomain::Answers(Vec::new());
+        Self { getter, oracle: Box::new(oracle), proof: Proof::EveryPoint, outside }
     }
 
     /// The claim that the getter keeps the promises of an approximation, at too many arguments to
@@ -110,23 +110,18 @@ impl<'a> Claim<'a> {
     pub fn over_ranges(
         getter: Getter,
         approximation: &'a Approximation,
-        beyond: OutsideDomain,
+        outside: OutsideDomain,
     ) -> Self {
-        let judge =
+        let oracle =
             |_: usize, at: &[i128], answer: &[i128]| approximation.allows_answer(at[0], answer);
-        Self {
-            getter,
-            oracle: Box::new(judge),
-            proof: Proof::Ranges(approximation),
-            outside: beyond,
-        }
+        Self { getter, oracle: Box::new(oracle), proof: Proof::Ranges(approximation), outside }
     }
 
     /// Proves the claim, first outside the domain and then within it.
     pub(super) fn check(&mut self, loaded: LoadedProgram<'_>) -> Result<(), Error> {
-        let Self { getter, oracle: judge, proof, outside: beyond } = self;
-        if !beyond.is_kept_by(loaded, getter) {
-            let verb: &str = beyond.verb();
+        let Self { getter, oracle, proof, outside } = self;
+        if !outside.is_kept_by(loaded, getter) {
+            let verb: &str = outside.verb();
             return Err(failed(format!(
                 "the getter may not {verb} every argument outside its domain"
             )));
@@ -134,7 +129,7 @@ impl<'a> Claim<'a> {
         let mut machine: Machine<'_, i128> = Machine::new(loaded);
         let mut check_point = |number: usize, arguments: &[i128]| {
             let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
-            match answer.is_some_and(|answer| judge(number, arguments, answer)) {
+            match answer.is_some_and(|answer| oracle(number, arguments, answer)) {
                 true => Ok(()),
                 false => Err(machine.failure(&getter.function, arguments)),
             }
@@ -143,13 +138,13 @@ impl<'a> Claim<'a> {
             Proof::EveryPoint => getter.parameters.iter().map(|one| vec![one.domain]).collect(),
             Proof::SomePoints(axes) => axes.clone(),
             #[cfg(feature = "problems")]
-            Proof::Stretches(axes) => return check_stretches(loaded, getter, axes, judge),
+            Proof::Stretches(axes) => return check_stretches(loaded, getter, axes, oracle),
             Proof::Intervals(key_runs) => {
                 return check_keys(loaded, getter, key_runs, None, check_point);
             }
             Proof::Texts(keys) => {
                 let step: &str = "the getter may not find each key of text, and no other";
-                return keys.prove(loaded, getter, judge).ok_or_else(|| failed(step));
+                return keys.prove(loaded, getter, oracle).ok_or_else(|| failed(step));
             }
             #[cfg(feature = "approximate")]
             Proof::Ranges(approximation) => {
@@ -171,7 +166,7 @@ fn check_stretches(
     loaded: LoadedProgram<'_>,
     getter: &Getter,
     axes: &[Vec<Interval>],
-    judge: &mut Oracle<'_>,
+    oracle: &mut Oracle<'_>,
 ) -> Result<(), Error> {
     let Some(([last], leading)) = axes.split_last().map(|(last, leading)| (&last[..], leading))
     else {
@@ -192,7 +187,7 @@ fn check_stretches(
             };
             for argument in stretch.least..=stretch.most {
                 point[row.len()] = argument;
-                if !judge(numbers.next().unwrap_or(0), &point, &[answer]) {
+                if !oracle(numbers.next().unwrap_or(0), &point, &[answer]) {
                     return Err(Error::Mismatch { arguments: point.clone() });
                 }
             }

@@ -201,8 +201,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                     let (place, byte): (usize, V) = (self.text_index(index)?, self.value(byte)?);
                     *self.text.get_mut(place)? = byte;
                 }
-                Statement::While { condition, max_iterations: most_turns, kind, steps } => {
-                    self.repeat(condition, kind.min_iterations()..=*most_turns, steps)?
+                Statement::While { condition, max_iterations, kind, steps } => {
+                    self.repeat(condition, kind.min_iterations()..=*max_iterations, steps)?
                 }
             }
         }
@@ -359,7 +359,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         let is_undefined: bool =
             callee.intrinsic == Some(Intrinsic::LeadingZeros) && given[0].interval().has(0);
         let modelled: Option<V> =
-            callee.intrinsic.and_then(|meaning| V::of_intrinsic(meaning, given));
+            callee.intrinsic.and_then(|intrinsic| V::of_intrinsic(intrinsic, given));
         self.stack.resize(frame + callee.variables.len(), V::exactly(0));
         self.frame = frame;
         let result: Option<V> =

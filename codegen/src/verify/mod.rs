@@ -99,7 +99,7 @@ pub(crate) struct Verified {
     /// The getters in the order of their claims, and then any branch-free one.
     getters: Vec<Getter>,
     /// For each getter that had a claim, what it does outside its domain.
-    beyond: Vec<OutsideDomain>,
+    outside: Vec<OutsideDomain>,
     /// The bytes of each array, or `None` if folding has left it unread.
     contents: Vec<Option<Arc<Vec<u8>>>>,
     /// Each array that is read through a helper, with that helper. See [`Verified::read_through`].
@@ -125,9 +125,10 @@ impl Verified {
     /// Proves each claim, and checks the program's lists of texts.
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
-        let beyond: Vec<OutsideDomain> = claims.iter().map(|claim| claim.outside.clone()).collect();
+        let outside: Vec<OutsideDomain> =
+            claims.iter().map(|claim| claim.outside.clone()).collect();
         let mut verified =
-            Self { program, getters, beyond, contents: Vec::new(), readers: Vec::new() };
+            Self { program, getters, outside, contents: Vec::new(), readers: Vec::new() };
         verified.load()?;
         claims.iter_mut().try_for_each(|claim| claim.check(verified.loaded()))?;
         verified.program.texts.iter().try_for_each(|texts| verified.check_text_list(texts))?;
@@ -227,7 +228,7 @@ impl Verified {
 
     /// Each getter that had a claim, with what it is proved to do outside its domain.
     pub fn claimed(&self) -> impl Iterator<Item = (&Getter, &OutsideDomain)> {
-        self.getters.iter().zip(&self.beyond)
+        self.getters.iter().zip(&self.outside)
     }
 
     /// The helper that stands for a read of this array, if one does.

@@ -11,14 +11,14 @@ use crate::program::{Getter, Interval, Parameter};
 /// number for each field.
 pub struct Runner<'a> {
     getter: &'a Getter,
-    beyond: &'a OutsideDomain,
+    outside: &'a OutsideDomain,
     machine: Machine<'a, i128>,
 }
 
 impl Verified {
     pub fn runner(&self) -> Runner<'_> {
         let machine = Machine::new(self.loaded());
-        Runner { getter: &self.getters[0], beyond: &self.beyond[0], machine }
+        Runner { getter: &self.getters[0], outside: &self.outside[0], machine }
     }
 }
 
@@ -38,7 +38,7 @@ impl Runner<'_> {
         if self.takes(arguments) {
             return self.run(arguments);
         }
-        let move_in: fn(i128, Interval) -> i128 = match self.beyond {
+        let move_in: fn(i128, Interval) -> i128 = match self.outside {
             OutsideDomain::Answers(default) => return unless_refusal(default),
             OutsideDomain::Clamps => |given, Interval { least, most }| given.clamp(least, most),
             OutsideDomain::Wraps => |given, domain| {

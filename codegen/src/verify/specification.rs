@@ -102,11 +102,11 @@ impl Specification<'_> {
                 }
             }
         };
-        let judge = move |number: usize, _: &[i128], answer: &[i128]| match number < entries {
+        let oracle = move |number: usize, _: &[i128], answer: &[i128]| match number < entries {
             true => self.allows(number, answer, audits),
             false => answer == self.default(),
         };
-        Claim { getter, oracle: Box::new(judge), proof, outside: self.outside.clone() }
+        Claim { getter, oracle: Box::new(oracle), proof, outside: self.outside.clone() }
     }
 
     /// The claim for a getter that takes a position in place of a key: that of a point in row-major
@@ -114,11 +114,11 @@ impl Specification<'_> {
     pub fn claim_by_place<'a>(&'a self, getter: Getter, audits: &'a mut [Audit]) -> Claim<'a> {
         let entries: Option<Vec<usize>> = matches!(self.keys, SpecifiedKeys::Runs(_))
             .then(|| self.listed().map(|(entry, _)| entry).collect());
-        let judge = move |place: usize, _: &[i128], answer: &[i128]| {
+        let oracle = move |place: usize, _: &[i128], answer: &[i128]| {
             self.allows(entries.as_ref().map_or(place, |entries| entries[place]), answer, audits)
         };
-        let (proof, beyond) = (Proof::EveryPoint, OutsideDomain::Answers(Vec::new()));
-        Claim { getter, oracle: Box::new(judge), proof, outside: beyond }
+        let (proof, outside) = (Proof::EveryPoint, OutsideDomain::Answers(Vec::new()));
+        Claim { getter, oracle: Box::new(oracle), proof, outside }
     }
 
     /// Checks that a helper gives the key at each position.

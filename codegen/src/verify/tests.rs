@@ -109,10 +109,10 @@ fn operands_of_different_types_are_refused() {
 
 #[test]
 fn a_loop_must_keep_its_bound_and_take_a_turn() {
-    let counts_down = |start: u32, most_turns: u32| {
+    let counts_down = |start: u32, max_iterations: u32| {
         let write = |body: &mut Body<'_>, _: &Expr| {
             let left = body.variable("left", Interval::new(0, 9), start.into());
-            body.repeat(left.is_above(0), most_turns, |body| body.assign(&left, &left - 1));
+            body.repeat(left.is_above(0), max_iterations, |body| body.assign(&left, &left - 1));
             left
         };
         is_verified(write, |_| 0)
@@ -156,7 +156,7 @@ fn a_guard_must_turn_away_all_that_is_outside() {
 /// Whether the reducer that `write` builds is proved to follow a rule. The table gives back each
 /// index from 0 to 359, XORed with what `leak` makes of the raw argument.
 fn is_reduced(
-    beyond: OutsideDomain,
+    outside: OutsideDomain,
     leak: fn(&Expr) -> Expr,
     write: fn(&mut Body<'_>, &Expr) -> Expr,
 ) -> bool {
@@ -167,12 +167,9 @@ fn is_reduced(
     let getter = Getter::new(&mut program, &parameters, |body, at| {
         body.answer([body.call(reducer, at) ^ leak(&at[0])])
     });
-    let getter = Getter { wraps: matches!(beyond, OutsideDomain::Wraps), ..getter };
-    Verified::new(
-        program,
-        vec![Claim { outside: beyond, ..Claim::everywhere(getter, |_, at| at[0]) }],
-    )
-    .is_ok()
+    let getter = Getter { wraps: matches!(outside, OutsideDomain::Wraps), ..getter };
+    Verified::new(program, vec![Claim { outside, ..Claim::everywhere(getter, |_, at| at[0]) }])
+        .is_ok()
 }
 
 #[test]
@@ -358,9 +355,8 @@ fn finds_only(defect: Defect) -> bool {
         let row = body.define("row", body.call(finder, arguments));
         body.answer([row])
     });
-    let (proof, beyond) = (Proof::Texts(&keys), OutsideDomain::Answers(vec![0]));
-    let claim =
-        Claim { proof, outside: beyond, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
+    let (proof, outside) = (Proof::Texts(&keys), OutsideDomain::Answers(vec![0]));
+    let claim = Claim { proof, outside, ..Claim::everywhere(getter, |place, _| [1, 2, 0][place]) };
     Verified::new(program, vec![claim]).is_ok()
 }
 
@@ -394,13 +390,13 @@ fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
         });
         let (helper, all) =
             (program.add("decode", decoder), Arc::new(texts.map(<[u8]>::to_vec).to_vec()));
-        let keeping = TextStorage::Encoded { capacity };
+        let storage = TextStorage::Encoded { capacity };
         program.texts.push(Texts {
             purpose: TextPurpose::Values,
             all,
             are_bytes: false,
             helper,
-            storage: keeping,
+            storage,
             steps: Vec::new(),
         });
         Verified::new(program, Vec::new()).is_ok()

@@ -141,8 +141,8 @@ fn adapted_extras(listing: &Listing<'_>) -> impl Iterator<Item = IntegerFunction
         outside: OutsideRule::Returns(exit.to_owned()),
         is_total: false,
     };
-    let copy: Option<IntegerFunction> = lookup.extras.copy.as_ref().map(|copier| {
-        let first = Parameter { name: "first", ty: copier.ty, domain: copier.indices };
+    let copy: Option<IntegerFunction> = lookup.extras.copy.as_ref().map(|copy_loop| {
+        let first = Parameter { name: "first", ty: copy_loop.ty, domain: copy_loop.indices };
         let others = vec![out.clone(), ("size_t ".to_owned(), "count")];
         failing("copy", first, others, "return count == 0u;\n")
     });

@@ -80,26 +80,29 @@ pub(super) fn entry(listing: &Listing<'_>, sharing: &Sharing<'_>) -> Option<Defi
 
 /// `NAME_copy`. Its sums are unsigned, so that none can overflow.
 pub(super) fn copy(lookup: &Lookup) -> Option<Definition> {
-    let copier: &CopyLoop = lookup.extras.copy.as_ref()?;
+    let copy_loop: &CopyLoop = lookup.extras.copy.as_ref()?;
     let (name, value, get) =
-        (lookup.prefixed("copy"), lookup.prefixed("value"), getter_name(lookup, &copier.getter));
-    let unsigned = IntType::unsigned(copier.ty.bits);
-    let (ty, unsigned_ty): (String, String) = (int_type(copier.ty), int_type(unsigned));
-    let first: String =
-        if copier.ty.is_signed { cast(lookup, &unsigned_ty, "first") } else { "first".to_owned() };
-    let start: String = match copier.indices.least {
+        (lookup.prefixed("copy"), lookup.prefixed("value"), getter_name(lookup, &copy_loop.getter));
+    let unsigned = IntType::unsigned(copy_loop.ty.bits);
+    let (ty, unsigned_ty): (String, String) = (int_type(copy_loop.ty), int_type(unsigned));
+    let first: String = if copy_loop.ty.is_signed {
+        cast(lookup, &unsigned_ty, "first")
+    } else {
+        "first".to_owned()
+    };
+    let start: String = match copy_loop.indices.least {
         0 => first.clone(),
         least @ ..0 => format!("{first} + {}u", -least),
         least => format!("{first} - {least}u"),
     };
-    let last: i128 = copier.indices.most - copier.indices.least;
+    let last: i128 = copy_loop.indices.most - copy_loop.indices.least;
     let ends_past: String = format!("(count - 1u) > ({last}u - start)");
     let is_past: String = match last == unsigned.interval().most {
         true => ends_past,
         false => format!("(start > {last}u) || ({ends_past})"),
     };
     let index: String = format!("{first} + {}", cast(lookup, &unsigned_ty, "at"));
-    let index: String = if copier.ty.is_signed { cast(lookup, &ty, &index) } else { index };
+    let index: String = if copy_loop.ty.is_signed { cast(lookup, &ty, &index) } else { index };
     let body: String = format!(
         "\
 const {unsigned_ty} start = {start};
@@ -113,5 +116,5 @@ return true;
 "
     );
     let heading: String = format!("bool {name}({ty} first, {value} *out, size_t count)");
-    Some(Definition::public(comment(copier.documentation(&lookup.name)), heading, &body))
+    Some(Definition::public(comment(copy_loop.documentation(&lookup.name)), heading, &body))
 }

@@ -95,20 +95,21 @@ fn blocks(
     arrays: &[String],
 ) -> String {
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
-    let (printer, carriers) = (CBody { scope, delivery: Delivery::InArray }, carrier_names(stages));
+    let (printer, temporaries) =
+        (CBody { scope, delivery: Delivery::InArray }, carrier_names(stages));
     let declare = |(&(_, ty), name): (&(&str, IntType), &String)| {
         format!("{} {name}[{LANES}];\n", int_type(ty))
     };
     let take = |&(variable, carrier): &(usize, Option<usize>)| match carrier {
         Some(carrier) => {
-            format!("const {} = {}[at];\n", printer.declared(variable), carriers[carrier])
+            format!("const {} = {}[at];\n", printer.declared(variable), temporaries[carrier])
         }
         None => {
             format!("const {} = {}[done + at];\n", printer.declared(variable), arrays[variable])
         }
     };
     let give = |&(variable, carrier): &(usize, usize)| {
-        format!("{}[at] = {};\n", carriers[carrier], printer.scope.names[variable])
+        format!("{}[at] = {};\n", temporaries[carrier], printer.scope.names[variable])
     };
     let hint: String = private(listing.lookup, "one_by_one") + "\n";
     let stage_loop = |stage: &Stage| {
@@ -122,7 +123,7 @@ fn blocks(
         let hint: &str = if stage.has_reads { &hint } else { "" };
         format!("{hint}for (size_t at = 0; at < {LANES}u; at++) {{\n{}}}\n", indented(&lane))
     };
-    let declarations = stages.temporaries.iter().zip(&carriers).map(declare);
+    let declarations = stages.temporaries.iter().zip(&temporaries).map(declare);
     let block: String = declarations.chain(stages.all.iter().map(stage_loop)).collect();
     format!(
         "// A block of keys takes each step together. Every step is safe for any key, and none branches.\n\

@@ -188,7 +188,7 @@ fn from_bits(lookup: &Lookup, bits: u32) -> String {
     let (name, float) = (from_bits_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
     format!(
         "static inline {float} {name}(uint{bits}_t bits) {{\n    \
-         {float} value;\n    memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
+         {float} value;\n    (void)memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
     )
 }
 
@@ -200,7 +200,7 @@ pub(super) fn to_bits_name(lookup: &Lookup) -> String {
 fn to_bits(lookup: &Lookup) -> String {
     format!(
         "static inline uint32_t {}(float value) {{\n    \
-         uint32_t bits;\n    memcpy(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
+         uint32_t bits;\n    (void)memcpy(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
         to_bits_name(lookup)
     )
 }

@@ -69,7 +69,7 @@ pub(super) fn placement(listing: &Listing<'_>) -> Option<String> {
     };
     Some(format!(
         "// Where the texts live.\n#if {IS_AVR}\n{refusal}\
-             {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
+         {}#else\n#define {name}{}\n#define {claim}(list, units)\n#endif\n",
         near_flash(lookup),
         plain_attribute(lookup)
     ))

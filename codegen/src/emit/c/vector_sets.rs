@@ -22,7 +22,7 @@ pub(super) struct VectorSet {
     /// How many items one pick reaches.
     items_a_pick: usize,
     /// With more items than this in all the tables, plain loads are as quick.
-    most_items: usize,
+    max_items: usize,
     /// The C that puts `item` in place `at` of `items`, in the order that a pick wants.
     put: &'static str,
     /// The C that defines `picked` from `items` and `indices`. An index beyond one pick's reach
@@ -64,7 +64,7 @@ const SETS: [VectorSet; 6] = [
         lane_bits: 16,
         lanes: 32,
         items_a_pick: 32,
-        most_items: 384,
+        max_items: 384,
         put: IN_ORDER,
         pick: "const __m512i picked = _mm512_permutexvar_epi16($same_bits(__m512i, indices), _mm512_loadu_si512(items));\n",
         high_products: Some([
@@ -77,7 +77,7 @@ const SETS: [VectorSet; 6] = [
         lane_bits: 32,
         lanes: 16,
         items_a_pick: 32,
-        most_items: 256,
+        max_items: 256,
         put: IN_ORDER,
         pick: "\
 const __m512i low = _mm512_loadu_si512(items);
@@ -91,7 +91,7 @@ const __m512i picked = _mm512_permutex2var_epi32(low, $same_bits(__m512i, indice
         lane_bits: 32,
         lanes: 8,
         items_a_pick: 8,
-        most_items: 32,
+        max_items: 32,
         put: IN_ORDER,
         pick: "\
 const void *const start = items;
@@ -105,7 +105,7 @@ const __m256i picked = _mm256_permutevar8x32_epi32(table, $same_bits(__m256i, in
         lane_bits: 16,
         lanes: 16,
         items_a_pick: 16,
-        most_items: 128,
+        max_items: 128,
         put: "\
 // A shuffle picks among 16 bytes. So each 16 items have their low bytes first, and then their high ones.
 unsigned char *const bytes = $same_bits(unsigned char *, &items[at - (at % 16u)]);
@@ -130,7 +130,7 @@ const __m256i picked = _mm256_or_si256(low, high);
         lane_bits: 32,
         lanes: 4,
         items_a_pick: 16,
-        most_items: 32,
+        max_items: 32,
         put: IN_ORDER,
         pick: "\
 const uint8x16x4_t table = vld1q_u8_x4($same_bits(const uint8_t *, items));
@@ -143,7 +143,7 @@ const uint8x16_t picked = vqtbl4q_u8(table, $same_bits(uint8x16_t, ((indices & 1
         lane_bits: 16,
         lanes: 8,
         items_a_pick: 16,
-        most_items: 96,
+        max_items: 96,
         put: IN_ORDER,
         pick: "\
 const uint8x16x2_t table = vld1q_u8_x2($same_bits(const uint8_t *, items));
@@ -214,7 +214,7 @@ pub(super) fn suiting(
     lanes: &LaneProgram,
 ) -> impl Iterator<Item = &'static VectorSet> {
     let applying = SETS.iter().filter(|set| set.extension.platform.applies_to(lookup));
-    applying.filter(|set| set.lane_bits == lanes.bits && lanes.items <= set.most_items)
+    applying.filter(|set| set.lane_bits == lanes.bits && lanes.items <= set.max_items)
 }
 
 /// The types and helpers for those sets. They define `$lane_count` only if the compiler may use

@@ -11,7 +11,7 @@ pub(super) fn items(listing: &Listing<'_>) -> impl Iterator<Item = String> {
     let lookup: &Lookup = listing.lookup;
     let define =
         |count: u64| format!("# {COUNT_SUMMARY}\n{} = {count}\n", lookup.prefixed("COUNT"));
-    let copy: Option<String> = lookup.extras.copy.as_ref().map(|copier| copy(lookup, copier));
+    let copy: Option<String> = lookup.extras.copy.as_ref().map(|copy_loop| copy(lookup, copy_loop));
     let many: Option<String> = lookup.extras.many.map(|_| many(lookup));
     let spelling: Option<String> =
         lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
@@ -66,9 +66,9 @@ for at in range(len(out)):
 }
 
 /// `NAME_copy`.
-fn copy(lookup: &Lookup, copier: &CopyLoop) -> String {
-    let (least, end) = (copier.indices.least, copier.indices.most + 1);
-    let documentation: Vec<String> = copier.documentation_with_length(&lookup.name);
+fn copy(lookup: &Lookup, copy_loop: &CopyLoop) -> String {
+    let (least, end) = (copy_loop.indices.least, copy_loop.indices.most + 1);
+    let documentation: Vec<String> = copy_loop.documentation_with_length(&lookup.name);
     let body: String = format!(
         "{}{}{}\
 if not 0 <= count <= len(out) or (count > 0 and not {least} <= first <= {end} - count):
@@ -80,7 +80,7 @@ return True
         docstring(documentation),
         to_integer("first"),
         to_integer("count"),
-        name_of(lookup, &copier.getter)
+        name_of(lookup, &copy_loop.getter)
     );
     definition(&lookup.prefixed("copy"), "first, out, count", &body)
 }

@@ -19,7 +19,7 @@ use crate::program::{IntType, Signature, TextPurpose};
 pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     let lookup: &Lookup = listing.lookup;
     let count = lookup.extras.count.map(|value| count(lookup, value));
-    let copy = lookup.extras.copy.as_ref().map(|copier| copy(lookup, copier));
+    let copy = lookup.extras.copy.as_ref().map(|copy_loop| copy(lookup, copy_loop));
     let spelling = lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
     let entries = lookup.extras.entries.map(|list| entries(listing, list));
     quote!(#count #copy #spelling #entries)
@@ -97,13 +97,13 @@ fn count(lookup: &Lookup, value: u64) -> TokenStream {
 }
 
 /// `NAME_copy`.
-fn copy(lookup: &Lookup, copier: &CopyLoop) -> TokenStream {
+fn copy(lookup: &Lookup, copy_loop: &CopyLoop) -> TokenStream {
     let (ty, value, module) =
-        (int_type(copier.ty), returned::type_name(lookup), module_name(lookup));
-    let (least, end) = (number(copier.indices.least), number(copier.indices.most + 1));
-    let get = ident(&lookup.prefixed(copier.getter.suffix));
-    let is_below =
-        (copier.indices.least > copier.ty.interval().least).then(|| quote!(first < #least ||));
+        (int_type(copy_loop.ty), returned::type_name(lookup), module_name(lookup));
+    let (least, end) = (number(copy_loop.indices.least), number(copy_loop.indices.most + 1));
+    let get = ident(&lookup.prefixed(copy_loop.getter.suffix));
+    let is_below = (copy_loop.indices.least > copy_loop.ty.interval().least)
+        .then(|| quote!(first < #least ||));
     let function: TokenStream = quote! {
         (first: #ty, out: &mut [#value], count: usize) -> bool {
             if count > out.len() || (count > 0 && (#is_below first as i128 + count as i128 > #end)) {
@@ -119,7 +119,7 @@ fn copy(lookup: &Lookup, copier: &CopyLoop) -> TokenStream {
             true
         }
     };
-    let documentation: Vec<String> = copier.documentation_with_length(&lookup.name);
+    let documentation: Vec<String> = copy_loop.documentation_with_length(&lookup.name);
     let lints: Vec<&str> = [&CAST_LINTS[..], &["dead_code"]].concat();
     functions::public(lookup, &Signature::new("copy", documentation), &lints, function)
 }

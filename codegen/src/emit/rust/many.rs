@@ -66,14 +66,15 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> Token
         (Stages::of(listing.lookup.verified.program(), function), number(LANES as i128));
     let scope = Scope::avoiding(listing, function, &NAMES_IN_MANY);
     let printer = RustBody { scope, site: FunctionSite::Getter { is_total: true } };
-    let carriers: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();
+    let temporaries: Vec<Ident> = carrier_names(&stages).iter().map(|name| ident(name)).collect();
     let types = stages.temporaries.iter().map(|&(_, ty)| int_type(ty));
     let take = |&(variable, carrier): &(usize, Option<usize>)| {
-        let array: &Ident = carrier.map_or_else(|| &arrays[variable], |carrier| &carriers[carrier]);
+        let array: &Ident =
+            carrier.map_or_else(|| &arrays[variable], |carrier| &temporaries[carrier]);
         printer.declaration(variable, quote!(#array[at]))
     };
     let give = |&(variable, carrier): &(usize, usize)| {
-        let (carrier, variable) = (&carriers[carrier], printer.name(variable));
+        let (carrier, variable) = (&temporaries[carrier], printer.name(variable));
         quote!(#carrier[at] = #variable;)
     };
     let stage_loop = |stage: &Stage| {
@@ -87,7 +88,7 @@ fn blocks(listing: &Listing<'_>, function: &Function, arrays: &[Ident]) -> Token
     let read: Vec<&Ident> =
         arrays.iter().enumerate().filter(is_read).map(|(_, array)| array).collect();
     quote! {
-        #(let mut #carriers: [#types; #lanes] = [0; #lanes];)*
+        #(let mut #temporaries: [#types; #lanes] = [0; #lanes];)*
         while out.len() - done >= #lanes {
             #(let #read = &#read[done..][..#lanes];)*
             let out = &mut out[done..][..#lanes];

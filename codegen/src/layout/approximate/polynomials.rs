@@ -22,7 +22,7 @@ use super::segmentation::{
 use crate::cost::Cost;
 use crate::layout::exact::columns::{ColumnLayouts, ColumnStore};
 use crate::layout::pieces::{HornerFormat, HornerIntervals, MAX_DEGREE, Pieces};
-use crate::layout::plan::{Extent, least_flash};
+use crate::layout::plan::{Extent, min_flash};
 use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, Values};
 
@@ -101,20 +101,20 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
 
     /// Quantises each candidate that could still join the Pareto front.
     fn best_plans(&self) -> Vec<Plan> {
-        let Search { target, max_flash: most_flash, .. } = self.search;
+        let Search { target, max_flash, .. } = self.search;
         let mut queue: Vec<QueuedCandidate<'a, B>> = self.priced_candidates();
         queue.sort_by_key(|queued| queued.lower_bounds.iter().map(|cost| cost.flash).min());
 
         // On a bytewise target the lower bound assumes an x of whole bytes, which can make it too
         // high. So no candidate is dropped there for its flash alone.
-        let most_flash: usize = if target.is_bytewise() { usize::MAX } else { most_flash };
+        let max_flash: usize = if target.is_bytewise() { usize::MAX } else { max_flash };
         let mut plans: Vec<Plan> = Vec::new();
         let mut smallest: Option<(Segmentation, Quantised)> = None;
         for QueuedCandidate { probe, index, lower_bounds, kept, .. } in queue {
             let is_dominated = |least: &Cost| {
                 let beats =
                     |plan: &Plan| plan.cost.flash <= least.flash && plan.cost.time <= least.time;
-                least.flash > most_flash || plans.iter().any(beats)
+                least.flash > max_flash || plans.iter().any(beats)
             };
             if lower_bounds.iter().all(is_dominated) {
                 continue;
@@ -132,7 +132,7 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
                     &quantised,
                     ColumnLayouts::Fields(target),
                 );
-                if least_flash(&found) < least_flash(&plans) {
+                if min_flash(&found) < min_flash(&plans) {
                     smallest = Some((segmentation.clone(), quantised));
                 }
                 plans = pareto_front([plans, found].concat(), |plan| plan.cost);
@@ -152,9 +152,9 @@ impl<'a, B: Quantise> PolynomialSearch<'a, B> {
     /// lower bounds. The highest degree comes first, since its count of pieces limits those of the
     /// others.
     fn priced_candidates(&self) -> Vec<QueuedCandidate<'a, B>> {
-        let (bounds, most_flash) = (self.bounds, self.search.max_flash);
+        let (bounds, max_flash) = (self.bounds, self.search.max_flash);
         // A piece takes at least a byte.
-        let max_of_any_degree: usize = most_flash.min(B::MAX_PIECES);
+        let max_of_any_degree: usize = max_flash.min(B::MAX_PIECES);
         let mut queue: Vec<QueuedCandidate<'a, B>> = Vec::new();
         for degree in (0..=MAX_DEGREE).rev() {
             let fewest: Option<usize> = queue.iter().map(|queued| queued.outline.pieces).min();

@@ -32,7 +32,7 @@ use super::segmentation::{self, FitProbe, knots, uniform};
 use super::{Curve, LARGEST_MODELLED, polynomials};
 use crate::layout::arithmetic::WORDS;
 use crate::layout::exact::axes::in_each_order;
-use crate::layout::plan::{Extent, least_flash};
+use crate::layout::plan::{Extent, min_flash};
 use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Coding, Interval};
@@ -95,7 +95,7 @@ pub(crate) fn plans(
     let promise = &curve.promise;
     let is_smooth = |plans: &[Plan]| {
         let packed_bytes: u128 = promise.domain.count() * u128::from(promise.limits.bits()) / 8;
-        (least_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
+        (min_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
     };
     let may_sample: bool = !promise.is_rounded() && !lists_all;
     // Floats and wide domains have no list of values to fall back on.
@@ -336,7 +336,7 @@ impl CurveSearch {
 
     /// The search, limited to plans that are not far larger than the smallest so far.
     fn bounded_search(&self) -> Search {
-        self.search.within(least_flash(&self.plans).saturating_mul(MAX_FLASH_RATIO))
+        self.search.within(min_flash(&self.plans).saturating_mul(MAX_FLASH_RATIO))
     }
 
     /// The plans that `pieces` gives for a reduction's sampled bounds, as they are and after each
@@ -402,7 +402,7 @@ impl CurveSearch {
             cases.ahead_of(rest, extent, target)
         };
         let plans: Vec<Plan> = pieces.into_iter().filter_map(whole).collect();
-        let has_smallest: bool = least_flash(&plans) < least_flash(&self.plans);
+        let has_smallest: bool = min_flash(&plans) < min_flash(&self.plans);
         self.plans.extend(plans);
         has_smallest
     }

@@ -218,7 +218,7 @@ impl Fold {
     /// The sentence about this fold in the generated code's comment.
     fn explanation(&self, name: &str) -> String {
         let Range { start, end } = self.kept;
-        let motion = match self.kind {
+        let kind = match self.kind {
             FoldKind::Mirror(_) => "mirroring",
             FoldKind::Period(_) => "repeating",
         };
@@ -229,7 +229,7 @@ impl Fold {
         };
         let clipped = self.clip.map_or(String::new(), |top| format!(", up to a limit of {top}"));
         format!(
-            "The {name} outside indices {start} to {} are found by {motion} those \
+            "The {name} outside indices {start} to {} are found by {kind} those \
              inside{negated}{clipped}.",
             end - 1
         )
@@ -292,8 +292,7 @@ impl Layout for Folded {
 impl fmt::Display for Folded {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.fold.negation.is_some() { "negated-" } else { "" };
-        let motion =
-            if matches!(self.fold.kind, FoldKind::Mirror(_)) { "mirror" } else { "period" };
-        write!(formatter, "{sign}{motion}({})", self.kept)
+        let kind = if matches!(self.fold.kind, FoldKind::Mirror(_)) { "mirror" } else { "period" };
+        write!(formatter, "{sign}{kind}({})", self.kept)
     }
 }

@@ -37,8 +37,8 @@ struct Dense {
 pub(super) fn plans(map: SparseMap<'_>, target: Target) -> Vec<Plan> {
     let keys = Interval::new(map.aligned_origin(), map.hull().most);
     let runs = map.runs.len() as u128;
-    let most_entries = (runs * MAX_ENTRIES_PER_RUN).min(QUICK_ENTRIES.max(4 * runs));
-    if keys.count() > most_entries.min(MAX_ENTRIES as u128) {
+    let max_entries = (runs * MAX_ENTRIES_PER_RUN).min(QUICK_ENTRIES.max(4 * runs));
+    if keys.count() > max_entries.min(MAX_ENTRIES as u128) {
         return Vec::new();
     }
     let mut values: Vec<i64> = vec![map.absent; keys.count() as usize];

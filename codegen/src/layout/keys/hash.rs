@@ -72,8 +72,8 @@ pub(crate) struct HashSlots {
 impl HashSlots {
     /// Places a map's keys. `None` unless they suit a hash. The values are not looked at.
     pub fn of(map: SparseMap<'_>) -> Option<Self> {
-        let most_keys = (MAX_KEYS_PER_RUN * map.runs.len() as u128).min(MAX_ENTRIES as u128);
-        if !(MIN_KEYS..=most_keys).contains(&map.key_count()) {
+        let max_keys = (MAX_KEYS_PER_RUN * map.runs.len() as u128).min(MAX_ENTRIES as u128);
+        if !(MIN_KEYS..=max_keys).contains(&map.key_count()) {
             return None;
         }
         let hull = map.hull();

@@ -89,11 +89,10 @@ fn forecasts(values: &[i64], max_bytes: usize, effort: &Effort) -> Vec<Forecast>
     let mut all: Vec<Forecast> = Vec::new();
     for shift in SHIFTS.filter(|&shift| 1 << shift < 2 * values.len()) {
         let of_shift = forecasts_of_shift(values, shift, effort);
-        let least_residuals = of_shift.iter().map(|one| one.residuals).min();
+        let min_residuals = of_shift.iter().map(|one| one.residuals).min();
         all.extend(of_shift);
         // Longer pieces only leave larger residuals.
-        if least_residuals > Some(all.iter().map(|one| one.aligned).fold(8 * max_bytes, usize::min))
-        {
+        if min_residuals > Some(all.iter().map(|one| one.aligned).fold(8 * max_bytes, usize::min)) {
             break;
         }
     }

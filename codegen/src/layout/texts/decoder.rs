@@ -44,7 +44,7 @@ pub(super) struct Decoder {
     /// The bytes of the longest text.
     longest: usize,
     /// The most symbols that any text is stored as.
-    most_symbols: usize,
+    max_symbols: usize,
 }
 
 /// The stack of waiting symbols, which grows down from the end of the buffer.
@@ -75,7 +75,7 @@ impl Decoder {
             symbol_count: grammar.symbol_count(),
             width,
             longest: needs.iter().map(|&[length, _]| length).max().unwrap_or(0),
-            most_symbols: grammar.texts().map(<[SymbolId]>::len).max().unwrap_or(0),
+            max_symbols: grammar.texts().map(<[SymbolId]>::len).max().unwrap_or(0),
         }
     }
 
@@ -115,7 +115,7 @@ impl Decoder {
         let first: Expr =
             body.variable("first", starts, body.call(finder, std::slice::from_ref(place)));
         let next: Expr = body.variable("next", starts, body.call(finder, &[after]));
-        body.repeat_as(Loop::Optional, next.is_above(first), self.most_symbols as u32, |body| {
+        body.repeat_as(Loop::Optional, next.is_above(first), self.max_symbols as u32, |body| {
             body.assign(&next, &next - 1);
             let symbol: Expr = self.symbols.item(body, SYMBOLS, &next);
             stack.push(body, symbol);

@@ -79,15 +79,15 @@ impl TextStore {
             std::mem::replace(&mut program.steps, others_steps).unwrap_or_default();
         let finder: usize =
             program.add(format!("find_{}", purpose.word()), finder.returning(number));
-        let (helper, keeping): (usize, TextStorage) = match &self.decoder {
+        let (helper, storage): (usize, TextStorage) = match &self.decoder {
             None => (finder, TextStorage::Pooled),
             Some(decoder) => {
                 let function: Function = program
                     .function(&[("place", number.interval())], |body, at| {
                         decoder.write(body, finder, &at[0])
                     });
-                let keeping = TextStorage::Encoded { capacity: decoder.capacity };
-                (program.add("expand_text", function.returning(number)), keeping)
+                let storage = TextStorage::Encoded { capacity: decoder.capacity };
+                (program.add("expand_text", function.returning(number)), storage)
             }
         };
         program.texts.push(Texts {
@@ -95,7 +95,7 @@ impl TextStore {
             all: self.all.clone(),
             are_bytes,
             helper,
-            storage: keeping,
+            storage,
             steps,
         });
         helper

@@ -101,12 +101,12 @@ impl Grammar {
         self.starts.windows(2).map(|ends| &self.symbols[ends[0]..ends[1]])
     }
 
-    /// Adds pairs until there are `most_symbols` symbols, or no pair pays.
-    fn grow_to(&mut self, most_symbols: usize) {
-        while self.symbol_count() < most_symbols {
+    /// Adds pairs until there are `max_symbols` symbols, or no pair pays.
+    fn grow_to(&mut self, max_symbols: usize) {
+        while self.symbol_count() < max_symbols {
             crate::interrupt::checkpoint();
             let mut pairs: Vec<[SymbolId; 2]> = self.commonest_pairs();
-            pairs.truncate(most_symbols - self.symbol_count());
+            pairs.truncate(max_symbols - self.symbol_count());
             if pairs.is_empty() {
                 return;
             }

@@ -28,7 +28,7 @@ const SPAN_SAMPLES: i128 = 1 << 10;
 
 /// The curve that a request makes of a field with these true values.
 pub(super) fn curve(
-    truth: Reference,
+    reference: Reference,
     field: &Field,
     request: &CurveRequest,
     axes: &Axes,
@@ -38,7 +38,7 @@ pub(super) fn curve(
         _ => Interval::below(axes.count() as usize),
     };
     let mut promise = Approximation {
-        reference: truth,
+        reference,
         arguments: axes.argument_coding,
         domain,
         results: request.results,

@@ -48,9 +48,9 @@ impl TextKeys {
         &self,
         loaded: LoadedProgram<'_>,
         getter: &Getter,
-        judge: &mut Oracle<'_>,
+        oracle: &mut Oracle<'_>,
     ) -> Option<()> {
-        self.check_listed(loaded, getter, judge)?;
+        self.check_listed(loaded, getter, oracle)?;
         let [length] = getter.parameters[..] else { return None };
         // The empty text has no bytes to compare, so it must be a key, or lie outside the domain.
         if length.domain.has(0) && !self.keys.contains(&Text::new()) {
@@ -61,13 +61,13 @@ impl TextKeys {
             return Some(());
         }
         if let Some(answer) = answer_to_any_text(loaded, getter, lengths) {
-            return judge(self.keys.len(), &[], &answer).then_some(());
+            return oracle(self.keys.len(), &[], &answer).then_some(());
         }
         let finder: FinderShape<'_> = FinderShape::of(loaded, getter, lengths)?;
         let (slots, compared_lengths) = check_safety(loaded, &finder, lengths)?;
         let absent_row: i128 = self.check_slots(loaded, &finder, &slots, &compared_lengths)?;
         let answer: Vec<i128> = finder.answer_for_row(loaded, absent_row)?;
-        (finder.leaves_only_with(absent_row) && judge(self.keys.len(), &[], &answer)).then_some(())
+        (finder.leaves_only_with(absent_row) && oracle(self.keys.len(), &[], &answer)).then_some(())
     }
 
     /// Step 4: runs each listed key, in all its spellings at once.
@@ -75,7 +75,7 @@ impl TextKeys {
         &self,
         loaded: LoadedProgram<'_>,
         getter: &Getter,
-        judge: &mut Oracle<'_>,
+        oracle: &mut Oracle<'_>,
     ) -> Option<()> {
         let mut machine: Machine<'_, ByteTrace> = Machine::new(loaded);
         for (place, key) in self.keys.iter().enumerate() {
@@ -85,7 +85,7 @@ impl TextKeys {
             let answer: &[ByteTrace] = machine.answer(&getter.function, &[length])?;
             let answer: Vec<i128> =
                 answer.iter().map(|one| one.as_fixed()).collect::<Option<_>>()?;
-            judge(place, &[], &answer).then_some(())?;
+            oracle(place, &[], &answer).then_some(())?;
         }
         Some(())
     }

@@ -51,9 +51,9 @@ pub(in crate::layout) fn plans(
     if bounds.len() < MIN_PLACES {
         return Vec::new();
     }
-    let least_room = MIN_ROOM_KEPT * bounds.mean_width();
+    let min_room = MIN_ROOM_KEPT * bounds.mean_width();
     let (mut thinned, mut shift): (ListedBounds, u32) = (bounds.clone(), 0);
-    while let Some(half) = halved(&thinned).filter(|half| half.mean_width() >= least_room) {
+    while let Some(half) = halved(&thinned).filter(|half| half.mean_width() >= min_room) {
         (thinned, shift) = (half, shift + 1);
     }
     let mut plans: Vec<Plan> = in_runs(&bounds.extent(), shift, pieces(&thinned), search);

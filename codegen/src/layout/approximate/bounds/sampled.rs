@@ -62,7 +62,7 @@ pub(in crate::layout) struct SampledBounds {
     hull: Interval,
     mean_width: f64,
     /// The least width that was found, apart from the exact places.
-    pub least_width: f64,
+    pub min_width: f64,
 }
 
 /// The values that a polynomial may have at one x, less the margin.
@@ -128,7 +128,7 @@ impl SampledBounds {
         let [adaptive_places, exact_places] = places;
         let interval_at: IntervalAt =
             memoised(interval_at, adaptive_places.iter().chain(&exact_places).copied());
-        let (mut hull, mut least_width, mut widths) = (Interval::NONE, f64::MAX, Vec::new());
+        let (mut hull, mut min_width, mut widths) = (Interval::NONE, f64::MAX, Vec::new());
         let even = evenly_spaced(0..length, WIDTH_SAMPLES).map(|place| (place, true));
         let others =
             some_of(&exact_places, MAX_TESTED).chain(some_of(&adaptive_places, MAX_TESTED));
@@ -140,23 +140,15 @@ impl SampledBounds {
             hull = hull.union(Interval::new(low.floor() as i128, high.floor() as i128));
             widths.extend(is_even.then_some(high - low));
             if exact_places.binary_search(&place).is_err() {
-                least_width = least_width.min(high - low);
+                min_width = min_width.min(high - low);
             }
         }
         if hull == Interval::NONE {
             return Err(0);
         }
         let mean_width: f64 = widths.iter().sum::<f64>() / widths.len().max(1) as f64;
-        let least_width: f64 = least_width.min(hull.count() as f64);
-        Ok(Self {
-            length,
-            interval_at,
-            adaptive_places,
-            exact_places,
-            hull,
-            mean_width,
-            least_width,
-        })
+        let min_width: f64 = min_width.min(hull.count() as f64);
+        Ok(Self { length, interval_at, adaptive_places, exact_places, hull, mean_width, min_width })
     }
 
     /// The bounds after a further step of the lookup, which takes each place to its `new_place`.
@@ -265,7 +257,7 @@ impl ErrorBounds for SampledBounds {
 
     /// The fold must keep the first places.
     fn folded(&self, fold: &Fold) -> Option<Self> {
-        let (motion, negation, kept) = (fold.kind, fold.negation, fold.kept.end);
+        let (kind, negation, kept) = (fold.kind, fold.negation, fold.kept.end);
         let (length, whole) = (self.length, self.interval_at.clone());
         // The lookup subtracts the floor, and total − ⌊v⌋ is ⌊total + 1 − v⌋ unless v is whole.
         let reflected = move |[low, high]: RoundingInterval| match negation {
@@ -273,7 +265,7 @@ impl ErrorBounds for SampledBounds {
             None => [low, high],
         };
         let interval_at = move |place: usize| {
-            let images: [usize; 2] = match motion {
+            let images: [usize; 2] = match kind {
                 FoldKind::Mirror(sum) => [sum - place, length],
                 FoldKind::Period(period) => [place + period, place + 2 * period],
             };

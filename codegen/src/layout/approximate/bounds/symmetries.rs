@@ -56,9 +56,9 @@ fn best_fold<B: ErrorBounds>(bounds: &B) -> Option<(Fold, B)> {
         bounds.exact_folds().into_iter().chain(likely_folds(bounds)).collect();
     folds.retain(|fold| saves_enough(fold.kept.len(), length));
     folds.sort_by_key(|fold| fold.kept.len());
-    let least_room: f64 = MIN_ROOM_KEPT * bounds.mean_width();
+    let min_room: f64 = MIN_ROOM_KEPT * bounds.mean_width();
     folds.into_iter().find_map(|fold| {
-        let kept: B = bounds.folded(&fold).filter(|kept| kept.mean_width() >= least_room)?;
+        let kept: B = bounds.folded(&fold).filter(|kept| kept.mean_width() >= min_room)?;
         Some((fold, kept))
     })
 }

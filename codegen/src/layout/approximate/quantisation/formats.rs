@@ -303,11 +303,11 @@ impl<P: FittedPiece> FormatSearch<P> {
                 .chain([8])
                 .flat_map(|bits| [-1, 0, 1, 2].map(|extra_bits| (bits, extra_bits)))
             {
-                for least_drop in [8, 16] {
+                for min_drop in [8, 16] {
                     let mut format = HornerFormat { x_bits, ..self.base_format };
                     format.fraction_bits[0] = lowest;
                     for (power, needed) in (1..=format.degree).zip(&needed[1..]) {
-                        let free = format.fraction_bits[power - 1] + least_drop - x_bits as i32;
+                        let free = format.fraction_bits[power - 1] + min_drop - x_bits as i32;
                         format.fraction_bits[power] = free.max(needed + extra_bits);
                     }
                     let fits = |power: usize| {

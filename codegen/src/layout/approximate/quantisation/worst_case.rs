@@ -42,7 +42,7 @@ impl Quantise for SampledBounds {
     const MIN_X_BITS: u32 = u8::BITS;
 
     fn design_width(&self) -> f64 {
-        self.least_width
+        self.min_width
     }
 
     fn fitted(&self, probe: FitProbe<'_>, piece: &PieceSpan) -> Option<SampledPiece> {

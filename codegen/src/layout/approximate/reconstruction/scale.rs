@@ -92,9 +92,11 @@ impl LevelScale {
             Self::Whole | Self::FloatBits { .. } => level,
             Self::Fixed { fraction } => {
                 body.explain(|| {
-format!("The result is computed in fixed point, with {fraction} bits of fraction, and \
-                 is then made a float.")
-});
+                    format!(
+                        "The result is computed in fixed point, with {fraction} bits of fraction, \
+                         and is then made a float."
+                    )
+                });
                 float_bits(body, &level, fraction)
             }
         }

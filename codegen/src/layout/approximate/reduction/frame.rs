@@ -221,11 +221,11 @@ impl CoordinateFrame {
         self.for_both_signs(self.argument_of(key), |is_negated| {
             let rank: i128 =
                 Some(if is_negated { -key } else { key }).filter(|&one| promise.domain.has(one))?;
-            if let Some(listed) = &self.curve.listed_bounds {
+            if let Some(listed_bounds) = &self.curve.listed_bounds {
                 let place = (rank - promise.domain.least) as usize;
                 return Some(AllowedLevels::between(
-                    listed.lows[place] as f64,
-                    listed.highs[place] as f64,
+                    listed_bounds.lows[place] as f64,
+                    listed_bounds.highs[place] as f64,
                 ));
             }
             let argument: i128 = promise.arguments.number_ranked(rank);
@@ -333,14 +333,14 @@ impl CoordinateFrame {
 /// drops it too, if its arguments are floats, or are negative and not listed. The symmetries of a
 /// list, and those that have to keep an order, are left to the bounds.
 fn sign_reduction(
-    Curve { promise, sample, listed_bounds: listed }: &Curve,
+    Curve { promise, sample, listed_bounds }: &Curve,
     scale: LevelScale,
 ) -> SignReduction {
     // The largest size that has both signs in the domain.
     let shared: i128 = promise.domain.most.min(-promise.domain.least);
     if shared <= 0 {
         let is_whole: bool = promise.arguments == Coding::Whole;
-        let is_kept: bool = is_whole && (promise.domain.least >= 0 || listed.is_some());
+        let is_kept: bool = is_whole && (promise.domain.least >= 0 || listed_bounds.is_some());
         return if is_kept { SignReduction::Kept } else { SignReduction::Dropped { total: None } };
     }
     if promise.function().is_none() || promise.trend.is_some() {
@@ -348,9 +348,9 @@ fn sign_reduction(
     }
     let pair = |size: i128| [size, -size].map(|rank| promise.value_ranked(rank));
     // Only a float has a negative zero.
-    let least_size: i128 = (promise.arguments == Coding::Whole).into();
+    let min_size: i128 = (promise.arguments == Coding::Whole).into();
     let sizes =
-        sample.some_ranks(TESTED_RANKS).chain([0]).map(|rank| rank.abs().clamp(least_size, shared));
+        sample.some_ranks(TESTED_RANKS).chain([0]).map(|rank| rank.abs().clamp(min_size, shared));
     let pairs: Vec<[f64; 2]> = sizes.map(pair).collect();
     let always = |gap: &dyn Fn([f64; 2]) -> f64| {
         pairs.iter().all(|&pair| gap(pair).abs() <= SYMMETRY_SHARE * promise.allowance.at(pair[0]))
@@ -393,6 +393,6 @@ fn identity_below(promise: &Approximation, sample: &AdaptiveSample) -> i128 {
         .min();
     let power: i128 = first_changed
         .map_or(SIGN_BIT - 1, |size| (size - 1).max(0) >> MANTISSA_BITS << MANTISSA_BITS);
-    let least_size: i128 = promise.domain.least.max(-promise.domain.most);
-    if power > least_size { power } else { 0 }
+    let min_size: i128 = promise.domain.least.max(-promise.domain.most);
+    if power > min_size { power } else { 0 }
 }

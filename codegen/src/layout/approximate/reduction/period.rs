@@ -65,8 +65,8 @@ impl Period {
         let is_power: bool = (period * power_of_two(-nearest_power) - 1.0).abs() < 1e-10;
         let pre_shift: u32 = WORD_BITS.checked_sub(Interval::new(0, positions.most).bits())?;
         // The factor has to fit in an `i32`.
-        let most_bits: i32 = (exponent(period) + pre_shift as i32 - 1).min(WORD_BITS as i32 - 1);
-        let bits: u32 = u32::try_from(if is_power { nearest_power } else { most_bits })
+        let max_bits: i32 = (exponent(period) + pre_shift as i32 - 1).min(WORD_BITS as i32 - 1);
+        let bits: u32 = u32::try_from(if is_power { nearest_power } else { max_bits })
             .ok()
             .filter(|bits| (1..=WORD_BITS).contains(bits))?;
         let factor: f64 = power_of_two((bits + WORD_BITS - pre_shift) as i32) / period;

@@ -243,11 +243,11 @@ impl MachineValue for ModelledInteger {
         Some(modelled.unwrap_or_else(|| Self::flat(results)))
     }
 
-    fn of_intrinsic(meaning: Intrinsic, arguments: &[Self]) -> Option<Self> {
+    fn of_intrinsic(intrinsic: Intrinsic, arguments: &[Self]) -> Option<Self> {
         if arguments.iter().all(|argument| argument.interval().count() == 1) {
             return None;
         }
-        match (meaning, arguments) {
+        match (intrinsic, arguments) {
             (Intrinsic::HighProduct, [one, other]) => {
                 let product: TaylorModel = one.resolved().1 * other.resolved().1;
                 let high: TaylorModel =

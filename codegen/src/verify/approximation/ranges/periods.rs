@@ -72,14 +72,14 @@ impl Periods {
         &self,
         holds: &mut impl FnMut(ModelledInteger) -> bool,
     ) -> Option<Vec<Interval>> {
-        let most_unproved: usize = MAX_UNPROVED.min((MAX_WORK as f64 / self.turns) as usize);
+        let max_unproved: usize = MAX_UNPROVED.min((MAX_WORK as f64 / self.turns) as usize);
         let first: i128 = self.arguments.least;
         let mut unproved: Vec<Interval> = Vec::new();
         let outcome = bisect(Interval::new(first, first + truncated(self.stride)), |places| {
             let is_short: bool =
                 places.count() == 1 || places.count() as f64 * self.turns <= FEW_ARGUMENTS as f64;
             match holds(self.inputs(places)) {
-                false if is_short && unproved.len() == most_unproved => return Err(()),
+                false if is_short && unproved.len() == max_unproved => return Err(()),
                 false if is_short => unproved.push(places),
                 is_proved => return Ok(is_proved),
             }
