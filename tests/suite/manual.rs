@@ -191,6 +191,15 @@ fn the_reference_lists_each_option_of_pack() {
 }
 
 #[test]
+fn the_annotated_file_is_whole_and_current() {
+    let (project, blocks) = (examples(), blocks(Path::new("docs/generated-file.md")));
+    assert_runs(&project, &blocks[0].text);
+    let parts = blocks.iter().filter(|block| block.kind == "c").map(|block| block.text.as_str());
+    let generated = fs::read_to_string(project.path("dimmer.h")).unwrap();
+    assert_eq!(parts.collect::<Vec<&str>>().join("\n\n"), generated.trim_end());
+}
+
+#[test]
 fn the_guides_plot_is_current() {
     let project = examples();
     let curve = "type-k.csv --points --inverse --scale 10,1000 --max-error 1 --target cortex-m0";
