@@ -274,7 +274,7 @@ def test_notes_are_warnings_that_name_keywords():
     with pytest.warns(UserWarning, match="entry 1: this key has no value") as caught:
         pack({1: 5, 2: None})
     assert caught[0].filename == __file__
-    with pytest.warns(UserWarning, match="max_bytes limits flash, and max_source the file"):
+    with pytest.warns(UserWarning, match="max_bytes= limits flash, and max_source= the file"):
         pack(range(9), compact=True, max_bytes=99).write("small.h")
     with pytest.raises(ValueError, match="bytes of source") as refused:
         pack(WINDOW, lang="c", max_source=99)
@@ -298,11 +298,11 @@ def test_an_error_of_the_function_is_its_own():
         (lambda: pack([1], origin=object()), TypeError, "origin takes numbers or text"),
         (lambda: pack([1], inverse=True), ValueError, "^inverse=True needs points=True$"),
         (lambda: pack([1], delimiter=";"), ValueError, 'delimiter=";" is only for a file'),
-        (lambda: pack([1], domain=range(1)), ValueError, "domain needs formula or function"),
+        (lambda: pack([1], domain=range(1)), ValueError, "domain= needs formula= or function="),
         (lambda: pack([1, 300], type="u8"), ValueError, 'entry 1: the value is 300, which does not fit in type="u8"'),
         (lambda: pack([1, 10**50]), ValueError, "entry 1: .* does not fit in 64 bits"),
         (lambda: pack([1, 10**500]), ValueError, "entry 1: .* does not fit in 64 bits"),
-        (lambda: pack([1, None]), ValueError, 'entry 1: the value is missing; give default or dont_care=""'),
+        (lambda: pack([1, None]), ValueError, 'entry 1: the value is missing; give default= or dont_care=""'),
         (lambda: pack(["a", None]), ValueError, "entry 1: the value is missing"),
         (lambda: pack([1, math.nan], max_error=1), ValueError, "entry 1: the value is NaN"),
         (lambda: pack([1, object()]), TypeError, "entry 1: its type is object"),
@@ -318,7 +318,7 @@ def test_an_error_of_the_function_is_its_own():
         (lambda: pack("sin(x)"), ValueError, "for a formula, give a domain"),
         (lambda: pack(Path("none.csv")), FileNotFoundError, "cannot open none.csv"),
         (lambda: pack("x + y", domain=range(3)), ValueError, r"^formula, column 5: .* domain\n  x \+ y\n      \^$"),
-        (lambda: pack(abs), ValueError, "function needs a domain"),
+        (lambda: pack(abs), ValueError, "function= needs a domain="),
         (lambda: pack(abs, domain=range(0, 9, 2)), ValueError, "a step of 1"),
         (lambda: pack(abs, domain=(0, 9)), TypeError, "domain takes a range"),
         (lambda: pack(abs, domain=range(2**30)), ValueError, "more points than the limit"),
@@ -329,8 +329,8 @@ def test_an_error_of_the_function_is_its_own():
         (lambda: pack([1])("a"), TypeError, "must be numbers"),
         (lambda: pack([1], outside="wrap")(10**60), ValueError, "126 bits"),
         (lambda: pack({5: 1}).plot(), ValueError, "plot draws one curve, but these are keys"),
-        (lambda: pack([1]).write("table.txt"), ValueError, "give lang, or a path that ends in"),
-        (lambda: pack([1]).write("1.h"), ValueError, "give name, since"),
+        (lambda: pack([1]).write("table.txt"), ValueError, "give lang=, or a path that ends in"),
+        (lambda: pack([1]).write("1.h"), ValueError, "give name=, since"),
         (lambda: pack([1], lang="c").write("table.pdf"), ValueError, "promises .pdf"),
         (lambda: pack(["\0"]).write("table.h"), ValueError, "has a NUL.*compress=True"),
     ],

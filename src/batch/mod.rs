@@ -42,7 +42,7 @@ pub(crate) mod printer;
 mod queries;
 pub(crate) mod query_format;
 mod reader;
-mod settings;
+pub(crate) mod settings;
 mod sink;
 pub mod slices;
 pub(crate) mod source;

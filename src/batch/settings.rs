@@ -14,11 +14,12 @@ use crate::text::{
     CellKind, ColumnRef, Dialect, Headings, Hints, MAX_LINE_BYTES, Note, NumberNotation,
     OtherColumns,
 };
-use crate::text::{ReadRequest, Remedies, Vocabulary, WantedCells};
+use crate::text::{Quoted, ReadRequest, Remedies, Vocabulary, WantedCells};
 use crate::vector::{InstructionSet, Native};
 
 // The options that messages name.
 pub(super) const COLUMNS: Setting = Setting::named("COLUMNS");
+pub(crate) const ON: Setting = Setting::named("ON");
 pub(super) const DECIMAL_COMMA: Setting = Setting::named("DECIMAL_COMMA");
 pub(super) const MISSING: Setting = Setting::named("MISSING");
 
@@ -87,7 +88,18 @@ impl<'a> EngineSettings<'a> {
             return Err("the answer for a missing value must be one line".into());
         }
         let is_chosen: bool = self.columns.is_some() || self.source.needs_heading();
-        let (headings, usual_names) = (self.source.headings(), usual.join(", "));
+        let headings: Vec<String> = self.source.headings();
+        let quoted: Vec<String> =
+            usual.iter().map(|name| Quoted(name.as_bytes()).to_string()).collect();
+        let (columns, them) = if usual.len() == 1 { ("column", "it") } else { ("columns", "them") };
+        let mut advice: Message = message!(
+            "name the {columns} {} in a header, or choose {them} with {}",
+            quoted.join(", "),
+            COLUMNS
+        );
+        if matches!(self.source, AnswerSource::Table(_)) && self.columns.is_none() {
+            advice = message!("give {} to join by a column, or {}", ON, advice);
+        }
         let request = ReadRequest {
             wanted: match is_chosen {
                 true => WantedCells::Chosen(OtherColumns::Ignored),
@@ -122,10 +134,9 @@ impl<'a> EngineSettings<'a> {
             longest_line: MAX_LINE_BYTES,
             remedies: Remedies {
                 column: COLUMNS,
-                for_words: message!(
-                    "name the columns {usual_names} in a header, or choose them with {}",
-                    COLUMNS
-                ),
+                for_words: Remedies::only_titles(advice),
+                for_columns: None,
+                swaps: Vec::new(),
                 count: None,
             },
         };

@@ -195,9 +195,15 @@ impl QueryArguments {
             path if paths.len() > 1 => format!("{}: {message}", path.display()),
             _ => message,
         };
-        let failure = |error: &batch::Error| match error {
-            batch::Error::Write(error) => name.failure(error),
-            batch::Error::Settings(reason) => Failure::Usage(reason.clone()),
+        // With a table there are two files, so a bad line names even the only file of queries.
+        let only_file: Option<&Path> = files::named_file(Some(paths[0]))
+            .filter(|_| paths.len() == 1 && matches!(source, AnswerSource::Table(_)));
+        let failure = |error: &batch::Error| match (error, only_file) {
+            (batch::Error::Write(error), _) => name.failure(error),
+            (batch::Error::Settings(reason), _) => Failure::Usage(reason.clone()),
+            (batch::Error::Input(_), Some(path)) => {
+                Failure::Run(format!("{}: {error}", path.display()))
+            }
             _ => Failure::Run(located(error.to_string())),
         };
         let on_note = |found: &Note| notes.say(|| located(found.to_string()));

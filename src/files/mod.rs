@@ -43,8 +43,10 @@ pub(crate) fn check_extension(output: Option<&Path>, own: &[&str]) -> Result<(),
     if own.contains(&&*extension) || !FORMATS.split(' ').any(|format| format == extension) {
         return Ok(());
     }
+    let other: String =
+        own.first().map_or("another extension".to_owned(), |own| format!("the extension .{own}"));
     Err(format!(
-        "the output's name promises .{extension}, but that format is not written; give it another extension, and convert it"
+        "the output's name promises .{extension}, but that format is not written; give it {other}, and convert it"
     ))
 }
 

@@ -64,7 +64,7 @@ pub(crate) use fault::{Fault, Quoted, fault};
 pub(crate) use hints::Hints;
 pub(crate) use line::{Line, Separator, TextCell};
 pub(crate) use request::{
-    ColumnRef, Headings, NumberNotation, OtherColumns, ReadRequest, Remedies, WantedCells,
+    ColumnRef, Headings, NameSwap, NumberNotation, OtherColumns, ReadRequest, Remedies, WantedCells,
 };
 pub(crate) use row::Row;
 pub(crate) use rows::Rows;

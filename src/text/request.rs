@@ -82,15 +82,34 @@ impl Headings {
     }
 }
 
+/// Advice for a header that lacks the column `wanted`, but has the column `other`.
+#[derive(Clone)]
+pub(crate) struct NameSwap {
+    pub wanted: String,
+    pub other: String,
+    pub advice: Message,
+}
+
 /// The caller's own options, for a message to name.
 #[derive(Clone)]
 pub(crate) struct Remedies {
     /// The option that chooses columns.
     pub column: Setting,
-    /// The advice for a file in which no line has a value where one is wanted.
+    /// The cause and the advice for a file in which no line has a value where one is wanted.
     pub for_words: Message,
+    /// The other ways to read a list that has a header of several columns, if there are any.
+    pub for_columns: Option<Message>,
+    /// The names that the user may have given the wrong way round.
+    pub swaps: Vec<NameSwap>,
     /// The option that gives the number of values, if the rows are a list.
     pub count: Option<Setting>,
+}
+
+impl Remedies {
+    /// The usual `for_words`, with the caller's advice.
+    pub fn only_titles(advice: Message) -> Message {
+        message!("every line up to here reads as a title, so there are no values; {}", advice)
+    }
 }
 
 /// Everything that the reader is told before it sees the file.

@@ -42,6 +42,7 @@ mod protected_inputs;
 mod query_options;
 mod scan;
 mod slice_lookups;
+mod slips;
 mod snapshots;
 mod solve;
 mod source_arrays;

@@ -93,7 +93,8 @@ fn columns_are_chosen_by_name_or_number() {
 
     dabiao("game --no-header", "h,d,a\n").fails(1, "line 1: h (health) is `h`");
     dabiao("game --header", "w,x,y,z\n").fails(1, "--columns");
-    dabiao("game --columns x,y,z", "x,y,q\n1,2,2\n").fails(1, "named `x`, `y`, `z`");
+    dabiao("game --columns x,y,z", "x,y,q\n1,2,2\n")
+        .fails(1, "a column named `z`; line 1 has `x`, `y`, `q`;");
     dabiao("game --columns 1,2,9", "1,2,2\n").fails(1, "stops short");
     dabiao("game --columns x,y", "").fails(2, "2 columns");
     dabiao("game --columns 0,1,2", "").fails(2, "from 1");

@@ -59,7 +59,7 @@ pub(super) struct LookupArguments {
 
     /// Join on this column, which both files have. If its names differ, give the queries' name and
     /// then the table's, as in ip=network. Several columns, with commas between them, make one key
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with_all = ["numbers", "columns"], help_heading = JOIN)]
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', conflicts_with = "columns", help_heading = JOIN)]
     on: Vec<String>,
 
     /// Treat each key as the start of a band that runs up to the next key, as in a scale of prices.
@@ -126,6 +126,11 @@ fn choice<T: OptionWord + Clone + Send + Sync + 'static>() -> impl TypedValuePar
 pub(super) fn run(arguments: LookupArguments) -> Result<(), Failure> {
     let LookupArguments { table, on, bands, only, prefix, mut queries, options, hints } = arguments;
     let usage = |message: &str| Failure::Usage(message.to_owned());
+    if !on.is_empty() && !queries.numbers.is_empty() {
+        return Err(usage(
+            "--on joins whole rows, and takes no KEY; give the file of rows with -i",
+        ));
+    }
     let path: PathBuf = table
         .or_else(|| queries.input.take_trailing_positional())
         .ok_or_else(|| usage("give the table's file"))?;

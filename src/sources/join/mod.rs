@@ -39,6 +39,7 @@ use super::{Error, FrontEnd, NoteHandler, Place, Spec, Stream, loaded};
 use crate::batch::Table;
 use crate::batch::index::text_key::MAX_KEY_COLUMNS;
 use crate::batch::index::{BuildError, OutOfBounds, RepeatedKey};
+use crate::batch::settings::ON;
 use crate::batch::table::JoinTableBuilder;
 use crate::options::{Message, Setting, message};
 use crate::text::key::Radix;
@@ -54,8 +55,7 @@ struct JoinEntries {
     site_of: Box<dyn Fn(usize) -> (Place, KeySpelling)>,
 }
 
-// The options that only a join has, for messages.
-const ON: Setting = Setting::named("ON");
+/// An option that only a join has, for messages.
 const BANDS: Setting = Setting::named("BANDS");
 
 /// Puts `--on` and `--bands` into the spec. Each of `on` is a name that both files use, or else
@@ -101,6 +101,7 @@ pub(crate) fn set_up(
     conflict.map_or(Ok(()), |conflict| Err(Error::usage(conflict)))?;
     spec.keys |= has_bands || !on.is_empty();
     spec.join.has_bands = has_bands;
+    spec.join.on = Some(theirs.iter().cloned().zip(ours.iter().cloned()).collect());
     if let [first, further @ ..] = &ours[..] {
         spec.key_column = Some(first.clone());
         (spec.join.infers_keys, spec.join.extra_key_columns) = (true, further.to_vec());

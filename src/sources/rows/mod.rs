@@ -23,6 +23,7 @@ use std::io::Read;
 
 use super::spec::Format;
 use super::{Error, NoteHandler, Spec};
+use crate::batch::settings::ON;
 use crate::options::{Message, message};
 use crate::text::kernel::{Content, Kernels, RowShape, Run};
 use crate::text::{
@@ -31,7 +32,7 @@ use crate::text::{
 use crate::text::{
     CellKind, InputError, Note, OtherColumns, ReadRequest, Remedies, Row, Rows, Vocabulary,
 };
-use crate::text::{WantedCells, fault};
+use crate::text::{NameSwap, WantedCells, fault};
 use crate::vector::{InstructionSet, Native};
 pub(super) use sheet::Sheet;
 
@@ -74,19 +75,6 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<ReadRequest<'_>
         () if spec.labels || (is_list && spec.has_text_keys()) => CellKind::Label,
         () => CellKind::Value,
     };
-    let for_words: Message = match has_key_columns {
-        true => message!(
-            "choose the keys with {}, or for keys that are words, give {}",
-            Spec::KEY_COLUMN,
-            Spec::KEY_TYPE.of("text")
-        ),
-        false => message!(
-            "choose a {} of numbers, or for words give {} or {}",
-            Spec::COLUMN,
-            Spec::LABELS,
-            Spec::TYPE.of("text")
-        ),
-    };
     let request = ReadRequest {
         wanted,
         columns: columns.into_iter().map(ColumnRef::parse).collect::<Result<_, _>>()?,
@@ -116,11 +104,53 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<ReadRequest<'_>
         longest_line: LONGEST_LINE,
         remedies: Remedies {
             column: Spec::COLUMN,
-            for_words,
+            for_words: for_words(spec, has_key_columns),
+            for_columns: for_columns(spec),
+            swaps: spec.join.on.iter().flatten().map(swap).collect(),
             count: is_list.then_some(Spec::SHAPE),
         },
     };
     Ok(request.checked()?)
+}
+
+/// The message for a file that has only words where numbers are wanted.
+fn for_words(spec: &Spec, has_key_columns: bool) -> Message {
+    if !has_key_columns || spec.has_text_keys() {
+        return Remedies::only_titles(message!(
+            "choose a {} of numbers, or for words give {} or {}",
+            Spec::COLUMN,
+            Spec::LABELS,
+            Spec::TYPE.of("text")
+        ));
+    }
+    let sign: &str =
+        if spec.key_column.is_none() { "starts with a number" } else { "has a number for its key" };
+    message!(
+        "no line up to here {sign}; for keys that are words, give {}, or choose another column with {}",
+        Spec::KEY_TYPE.of("text"),
+        Spec::KEY_COLUMN
+    )
+}
+
+/// The options that give a meaning to several columns. A user who gives a shape does mean a grid.
+fn for_columns(spec: &Spec) -> Option<Message> {
+    let join: Option<Message> = spec.join.on.as_ref().map(|_| message!("{} for a join, ", ON));
+    spec.shape.is_none().then(|| {
+        message!(
+            "give {}{} for a map or {} for a curve",
+            join.unwrap_or_default(),
+            Spec::KEYS,
+            Spec::POINTS
+        )
+    })
+}
+
+/// The advice for a table that has the queries' name for a column, and lacks its own.
+fn swap((theirs, ours): &(String, String)) -> NameSwap {
+    let (wanted, other) = (ours.trim().to_owned(), theirs.trim().to_owned());
+    let advice: Message =
+        message!("{} takes the queries' column first, as in {wanted}={other}", ON);
+    NameSwap { wanted, other, advice }
 }
 
 /// The text of a row's wanted cell number `field`. The error is for a row that stops before it.

@@ -53,6 +53,9 @@ pub(crate) struct JoinRules {
     pub infers_keys: bool,
     /// The columns that make a composite key together with the key column.
     pub extra_key_columns: Vec<String>,
+    /// The queries' name and the table's for each column of `--on`, for messages. `None` if the
+    /// command has no such option.
+    pub on: Option<Vec<(String, String)>>,
     /// Whether each key starts a band that runs to the next.
     pub has_bands: bool,
     /// How many threads may read and index the table.

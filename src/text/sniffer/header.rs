@@ -8,14 +8,16 @@
 //! Otherwise there is no header. The first rule is tried on each line as it comes, with every
 //! separator that the line has. The others wait until the separator is known.
 
-use super::Sniffer;
+use std::cmp::Reverse;
+
 use super::first_row::{FirstRow, HeaderVerdict};
 use super::held_line::{HeldLine, LineRole};
+use super::{MAX_TITLES, Sniffer};
 use crate::options::{Message, message};
 use crate::text::dialect::Header;
 use crate::text::line::{hashes, trimmed};
 use crate::text::{Cause, ColumnRef, Fault, Hints, InputError, Line, Note, Quoted, ReadRequest};
-use crate::text::{Separator, WantedCells, fault};
+use crate::text::{Separator, WantedCells};
 
 /// The places of the cells that have this name, in any letter case.
 pub(super) fn places_named(line: Line<'_>, name: &str) -> Vec<usize> {
@@ -148,6 +150,17 @@ pub(super) fn may_be_header(held_line: &HeldLine, sign: &str) -> Message {
     message!("{text} {sign}, so it may be a header or a row; say which with {} or {}", yes, no)
 }
 
+/// The first few names in quotes, and how many more there are.
+fn listed<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> String {
+    const MOST: usize = 12;
+    let shown: Vec<String> =
+        names.by_ref().take(MOST).map(|name| Quoted(name).to_string()).collect();
+    match names.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 impl Sniffer {
     /// Sets the header by the second and third rules, unless the first has found one. The lines
     /// above it become titles.
@@ -212,22 +225,55 @@ impl Sniffer {
             self.change_role(LineRole::Title, LineRole::Header);
             return Ok(());
         }
-        let names: Vec<String> =
-            request.names().map(|name| Quoted(name.as_bytes()).to_string()).collect();
-        let (columns, names) =
-            (if names.len() == 1 { "a column" } else { "columns" }, names.join(", "));
-        let fault: Fault = match request.needs_names() {
-            true => fault!(
-                Cause::Header,
-                "no header up to here has {columns} named {names}; check the spelling, or give numbers"
-            ),
-            false => fault!(
-                Cause::Header,
-                "every line up to here reads as a title, so there are no values; {}",
-                request.remedies.for_words.clone()
-            ),
+        let message: Message = match request.needs_names() {
+            true => self.missing_names(request),
+            false => request.remedies.for_words.clone(),
         };
-        Err(fault.on_line(last.line))
+        Err(Fault::new(Cause::Header, message).on_line(last.line))
+    }
+
+    /// The message for a file in which no header has all the wanted names. It says which of them
+    /// the likeliest header lacks, and what that has instead.
+    fn missing_names(&self, request: &ReadRequest<'_>) -> Message {
+        let has = |header: &Header, name: &str| !places_named(header.line(), name).is_empty();
+        let likeliest: Option<(u64, Header)> = self
+            .likeliest_header(request)
+            .filter(|(_, header)| !request.names().all(|name| has(header, name)));
+        let is_there = |name: &str| likeliest.as_ref().is_some_and(|(_, one)| has(one, name));
+        let missing: Vec<&str> = request.names().filter(|name| !is_there(name)).collect();
+        let columns: &str = if missing.len() == 1 { "a column" } else { "columns" };
+        let names: String = listed(missing.iter().map(|name| name.as_bytes()));
+        let instead: String = likeliest.as_ref().map_or_else(String::new, |(line, header)| {
+            format!("; line {line} has {}", listed(header.line().texts()))
+        });
+        let mut swaps = request.remedies.swaps.iter();
+        let advice: Message = swaps
+            .find(|swap| missing.contains(&&*swap.wanted) && is_there(&swap.other))
+            .map_or("check the spelling, or give numbers".into(), |swap| swap.advice.clone());
+        message!("no header up to here has {columns} named {names}{instead}; {}", advice)
+    }
+
+    /// The line that was most likely meant as the header, with its number. It has the most of the
+    /// wanted names, or else is the first title that is as wide as the last line.
+    fn likeliest_header(&self, request: &ReadRequest<'_>) -> Option<(u64, Header)> {
+        let is_filled = |one: &&HeldLine| matches!(one.role, LineRole::Title | LineRole::Row);
+        let last: &HeldLine = self.held.iter().rfind(is_filled)?;
+        let first_row: usize = self.held.iter().take_while(|one| one.role != LineRole::Row).count();
+        let candidates = self.held.iter().take(first_row + 1).take(MAX_TITLES).flat_map(|one| {
+            readings(&one.text, one.role == LineRole::Comment, request).map(move |way| (one, way))
+        });
+        let scored = candidates.filter_map(|(one, header)| {
+            let line: Line<'_> = header.line();
+            let is_as_wide: bool = line.count() == last.split(header.separator).count();
+            // A title may have a column's name among its words.
+            let is_prose: bool = header.separator == Separator::BLANKS && !is_as_wide;
+            let found: usize =
+                request.names().filter(|name| !places_named(line, name).is_empty()).count();
+            let score: (usize, bool) = (found, is_as_wide && line.count() > 1);
+            (!is_prose && (found > 0 || (one.role == LineRole::Title && is_as_wide)))
+                .then_some((score, one.line, header))
+        });
+        scored.min_by_key(|(score, ..)| Reverse(*score)).map(|(_, line, header)| (line, header))
     }
 
     /// The place in `held` of the last title, if its cells line up with the first row's.

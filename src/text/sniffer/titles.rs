@@ -204,8 +204,10 @@ impl Title<'_> {
             && self.is_row_wide()
             && self.line.width() > 1
         {
+            let others = request.remedies.for_columns.clone().map(|ways| message!("{}, or ", ways));
             return Some(message!(
-                "{text} looks like a header, so pick one column with {}",
+                "{text} looks like a header, so {}pick one column with {}",
+                others.unwrap_or_default(),
                 column
             ));
         } else if self.hides_the_order() {
