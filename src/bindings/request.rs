@@ -64,15 +64,15 @@ fn is_flag(form: OptionForm) -> bool {
     matches!(form, OptionForm::Flag | OptionForm::Switch)
 }
 
-/// Spells an option as a call has it: `max_error=`, `header=False` or `type="text"`. One that is
-/// a method in Python, such as `plot`, stays a bare word.
+/// Spells an option as a call has it: `max_error=`, `header=False` or `type="text"`. One that is no
+/// keyword in Python, such as `plot` or `formula`, stays a bare word.
 pub(super) fn spelled(setting: &Setting) -> String {
     let name: String = keyword(setting.name);
     match &setting.given {
         GivenValue::Yes => match form_of(&name) {
             Ok(form) if is_flag(form) => format!("{name}=True"),
-            Err(_) if ![Source::FORMULA, Source::FUNCTION].contains(setting) => name,
-            _ => format!("{name}="),
+            Ok(_) => format!("{name}="),
+            Err(_) => name,
         },
         GivenValue::No => format!("{name}=False"),
         GivenValue::Word(word) if word.parse().is_ok_and(f64::is_finite) => {

@@ -17,14 +17,14 @@ pub(super) struct Envelope {
     /// How many numbers have been pushed, out of `length`.
     count: usize,
     columns: Vec<[Millionths; 2]>,
-    most_columns: usize,
+    max_columns: usize,
     length: usize,
 }
 
 impl Envelope {
     /// An envelope for a series of `length` numbers.
-    pub fn new(span: [Millionths; 2], length: usize, most_columns: usize) -> Self {
-        Self { span, length, most_columns, columns: Vec::new(), count: 0 }
+    pub fn new(span: [Millionths; 2], length: usize, max_columns: usize) -> Self {
+        Self { span, length, max_columns, columns: Vec::new(), count: 0 }
     }
 
     pub fn push(&mut self, number: Millionths) {
@@ -43,7 +43,7 @@ impl Envelope {
 
     /// Whether some column stands for several numbers.
     pub fn is_condensed(&self) -> bool {
-        self.length > self.most_columns
+        self.length > self.max_columns
     }
 
     /// The points along the top, and for a condensed series those back along the bottom.
@@ -61,7 +61,7 @@ impl Envelope {
 
     /// The place in the series of a column's first number.
     fn first_of(&self, column: usize) -> usize {
-        let columns: usize = self.most_columns.min(self.length).max(1);
+        let columns: usize = self.max_columns.min(self.length).max(1);
         (column as u64 * self.length as u64 / columns as u64) as usize
     }
 }

@@ -128,8 +128,8 @@ impl<'a> Plot<'a> {
     }
 }
 
-fn shortened(text: &str, most_letters: usize) -> String {
-    match text.char_indices().nth(most_letters) {
+fn shortened(text: &str, max_letters: usize) -> String {
+    match text.char_indices().nth(max_letters) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text.to_owned(),
     }

@@ -111,8 +111,8 @@ impl Table {
                 "an array of floats cannot allow an error: use a tuple"
             }
             Demand::Curves(are_curves) if !is_map && !are_curves.contains(&true) => {
-                "a maximum error or an order is only for curves, which have integer results, or \
-                 one f32 with an error: labels, booleans and other floats are stored exactly"
+                "a maximum error or an order is only for curves, which have integer results or one \
+                 f32 within an error: labels, booleans and other floats are stored exactly"
             }
             Demand::Default if self.axes.outside.is_some() => BOTH_OUTSIDE,
             Demand::DefaultLike(default) if !self.has_same_kind_of_value(default) => {

@@ -134,9 +134,9 @@ fn time(
     let is_sound: bool =
         String::from_utf8_lossy(&run.results).lines().all(|line| record(line).is_some());
     match run.failure(is_sound && rounds.iter().all(|[.., cold]| cold.len() == COLD_ROUNDS)) {
-        Some(mishap) => Err(Error {
+        Some(reason) => Err(Error {
             quoted: run.first_lines(),
-            ..Error::new(format!("the timed code {mishap}"))
+            ..Error::new(format!("the timed code {reason}"))
         }),
         None => Ok(rounds.into_iter().map(|modes| modes.map(Estimate::of)).collect()),
     }

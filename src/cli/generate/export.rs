@@ -102,12 +102,12 @@ impl Export {
 /// Fails unless `standing` finds the file's bytes to be current.
 fn check(
     path: &Path,
-    standing: impl FnOnce(&[u8]) -> Result<Freshness, Failure>,
+    freshness: impl FnOnce(&[u8]) -> Result<Freshness, Failure>,
 ) -> Result<(), Failure> {
     let name = path.display();
     let stored =
         fs::read(path).map_err(|error| Failure::Run(format!("cannot check {name}: {error}")))?;
-    let reason = match standing(&stored)? {
+    let reason = match freshness(&stored)? {
         Freshness::Current => return Ok(()),
         Freshness::Stale => "is stale: it was made from other values or options",
         Freshness::Edited => "is stale: it has been edited, or has no fingerprint",

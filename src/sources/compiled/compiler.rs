@@ -97,7 +97,7 @@ impl Compiler {
     ) -> Result<(), Error> {
         let (program, timeout): (&str, Duration) = (&self.words[0], self.timeout);
         let limits =
-            Limits { timeout, results: None, most_printed: MAX_PRINTED, has_children: true };
+            Limits { timeout, results: None, max_printed: MAX_PRINTED, has_children: true };
         let Exit { status, printed } =
             process::run(command, scratch, &limits, |mut pipe| pipe.write_all(input))
                 .map_err(|error| format!("cannot run the compiler `{program}`: {error}"))?;

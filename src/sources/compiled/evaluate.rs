@@ -59,7 +59,7 @@ impl FunctionResults {
             words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
         let mut failure: Option<Error> = None;
-        if let Some(mishap) = run.failure(kind.is_some() && all.len() == points().count()) {
+        if let Some(reason) = run.failure(kind.is_some() && all.len() == points().count()) {
             let mut culprit: Option<GridPoint> = None;
             if kind.is_some() && run.has_culprit() {
                 // The last results may have been lost in a buffer.
@@ -75,7 +75,7 @@ impl FunctionResults {
                 call(&at[..harness.dimensions], harness.takes_float)
             });
             failure =
-                Some(Error { quoted: run.first_lines(), ..Error::new(format!("{name} {mishap}")) });
+                Some(Error { quoted: run.first_lines(), ..Error::new(format!("{name} {reason}")) });
         }
         Ok(Self { kind: kind.copied().unwrap_or(ResultKind::Signed), words: all, failure })
     }

@@ -165,7 +165,7 @@ impl Harness {
         let limits = Limits {
             timeout,
             results: Some(results.clone()),
-            most_printed: MAX_PRINTED,
+            max_printed: MAX_PRINTED,
             has_children: false,
         };
         let ended: Exit = process::run(command, &self.scratch, &limits, feed).map_err(|error| {

@@ -24,7 +24,7 @@ pub(super) struct Limits {
     /// The file whose growth shows that it is getting on.
     pub results: Option<PathBuf>,
     /// The most bytes that it may print, so that one which prints in a loop does not fill the disk.
-    pub most_printed: u64,
+    pub max_printed: u64,
     /// Whether it starts others, which have to stop with it.
     #[cfg_attr(not(unix), allow(dead_code))]
     pub has_children: bool,
@@ -76,7 +76,7 @@ fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<Ex
             (written, since) = (latest, Instant::now());
         }
         let is_past_limits: bool =
-            since.elapsed() > limits.timeout || log.metadata()?.len() > limits.most_printed;
+            since.elapsed() > limits.timeout || log.metadata()?.len() > limits.max_printed;
         if status.is_some() || is_past_limits || interrupt::is_interrupted() {
             return Ok(status);
         }

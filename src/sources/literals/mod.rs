@@ -201,7 +201,7 @@ impl<'a> SourceCode<'a> {
         wanted: Option<&str>,
         shape: Option<&[usize]>,
         context: ReadOptions<'a>,
-        most_entries: usize,
+        max_entries: usize,
     ) -> Result<LiteralArray, Error> {
         let mut after_first: Lexer<'a> = self.lexer;
         if self.lexer.language == CodeLanguage::Json
@@ -214,7 +214,7 @@ impl<'a> SourceCode<'a> {
         let map: Option<ArrayDeclaration<'a>> = self.map(wanted, context);
         let chosen: &ArrayDeclaration<'a> =
             map.as_ref().map_or_else(|| self.choose(wanted, context), Ok)?;
-        declared::read(self.lexer, chosen, &self.declarations, shape, context, most_entries)
+        declared::read(self.lexer, chosen, &self.declarations, shape, context, max_entries)
             .map_err(|refusal| self.say(refusal).into())
     }
 

@@ -140,12 +140,12 @@ impl SheetReader<'_> {
     }
 
     /// The count that `--shape` gives, or else the limit for any table.
-    fn most_entries(&self) -> usize {
+    fn max_entries(&self) -> usize {
         self.spec.shape.as_ref().map_or(MAX_ENTRIES, |shape| shape.0.iter().product())
     }
 
     fn push(&mut self, cell: &[u8]) -> Result<(), Fault> {
-        if self.sheet.count() == self.most_entries() {
+        if self.sheet.count() == self.max_entries() {
             return Err(fault!(
                 Cause::Count,
                 "there are more values than {}",
@@ -173,7 +173,7 @@ impl SheetReader<'_> {
     /// Checks the count. Only a shape can show that blank lines at the end are cells.
     fn finish(&mut self) -> Result<(), Fault> {
         if self.spec.shape.is_some() {
-            self.push_blanks(self.most_entries() - self.sheet.count())?;
+            self.push_blanks(self.max_entries() - self.sheet.count())?;
         }
         if let Some((line, _)) = self.blanks {
             (self.on_note)(Place::Line(line).say(message!(
@@ -183,7 +183,7 @@ impl SheetReader<'_> {
         }
         match self.sheet.count() {
             0 => Err(fault!(Cause::Count, "there are no values up to here; give at least one")),
-            count if self.spec.shape.is_some() && count < self.most_entries() => Err(fault!(
+            count if self.spec.shape.is_some() && count < self.max_entries() => Err(fault!(
                 Cause::Count,
                 "the file ends after {count} values, short of {}",
                 self.describe_limit()
@@ -197,7 +197,7 @@ impl SheetReader<'_> {
         let Some(shape) = &self.spec.shape else {
             return message!("the limit of {MAX_ENTRIES} (2^24); split the table");
         };
-        let (most, shape) = (self.most_entries(), Spec::SHAPE.of(shape.word()));
+        let (most, shape) = (self.max_entries(), Spec::SHAPE.of(shape.word()));
         message!(
             "the {most} of {}; check the shape, or say what the first row is with {} or {}",
             shape,

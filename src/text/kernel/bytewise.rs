@@ -13,13 +13,13 @@ use crate::text::{Cursor, MARGIN, Separator, TextWindow};
 const MAX_DIGITS: usize = 9;
 
 /// Adds up to `most_rows` rows to an empty batch.
-pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, most_rows: usize, batch: &mut Batch) {
+pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, max_rows: usize, batch: &mut Batch) {
     let (window, scan_length, text) =
         (text.window_at(text.position()), batch::scan_length(text), text.rest());
     let fixed = (!shape.dialect.separator_varies).then(|| shape.dialect.separator.byte());
     let mut scanner = Scanner { window, rest: text, length: text.len(), separator: None };
     batch.lines_in_a_row = None;
-    while batch.rows < most_rows {
+    while batch.rows < max_rows {
         scanner.separator = fixed;
         if scanner.row(shape, batch).is_none() || scanner.position() > scan_length {
             return;

@@ -68,7 +68,7 @@ pub(super) fn parse<Set: InstructionSet>(
     set: Set,
     text: Cursor<'_>,
     shape: RowShape<'_>,
-    most_rows: usize,
+    max_rows: usize,
     CellScratch { words, spans, halves, delimiters }: &mut CellScratch,
     batch: &mut Batch,
 ) {
@@ -87,7 +87,7 @@ pub(super) fn parse<Set: InstructionSet>(
         batch::scan_length(text),
         separator,
         dialect.has_quotes,
-        most_rows * cells,
+        max_rows * cells,
     );
     let all_delimiters = &delimiters.positions;
     let grid = CellGrid {

@@ -36,7 +36,7 @@ pub(super) fn parse<Set: InstructionSet>(
     set: Set,
     text: Cursor<'_>,
     shape: RowShape<'_>,
-    most_rows: usize,
+    max_rows: usize,
     line_ends: &mut LineEnds,
     batch: &mut Batch,
 ) {
@@ -45,7 +45,7 @@ pub(super) fn parse<Set: InstructionSet>(
         && shape.first_line == Some(3)
         && first_line.filter(|byte| SEPARATORS.contains(byte)).count() == 2;
     let (window, lines) = (text.window_at(text.position()), 1 + usize::from(is_split));
-    batch.rows = line_ends.find(set, window, batch::scan_length(text), most_rows * lines) / lines;
+    batch.rows = line_ends.find(set, window, batch::scan_length(text), max_rows * lines) / lines;
     batch.lines_in_a_row = Some(lines as u64);
 
     let plain_lines = PlainLines { set, window, line_ends };

@@ -152,9 +152,9 @@ pub(super) fn may_be_header(held_line: &HeldLine, sign: &str) -> Message {
 
 /// The first few names in quotes, and how many more there are.
 fn listed<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> String {
-    const MOST: usize = 12;
+    const MAX_LISTED: usize = 12;
     let shown: Vec<String> =
-        names.by_ref().take(MOST).map(|name| Quoted(name).to_string()).collect();
+        names.by_ref().take(MAX_LISTED).map(|name| Quoted(name).to_string()).collect();
     match names.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
