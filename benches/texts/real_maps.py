@@ -6,10 +6,13 @@ Usage: real_maps.py FOLDER
 
 import csv
 import encodings.aliases
+import errno
 import html.entities
 import keyword
 import mimetypes
+import os
 import sys
+import unicodedata
 from pathlib import Path
 
 COLOURS = Path(__file__).resolve().parents[2] / "docs/examples/colours.csv"
@@ -26,6 +29,10 @@ MAPS: dict[str, dict[str, object]] = {
     "3 Extensions to MIME types": dict(mimetypes.types_map),
     "4 Aliases to names of encodings": dict(encodings.aliases.aliases),
     "5 HTML's entities to code points": {name: ord(text[0]) for name, text in html.entities.html5.items()},
+    "6 Names of errors to messages": {name: os.strerror(number) for number, name in errno.errorcode.items()},
+    "7 Names of symbols to code points": {
+        name: point for point in range(0x2000, 0x2C00) if (name := unicodedata.name(chr(point), ""))
+    },
 }
 
 if __name__ == "__main__":
