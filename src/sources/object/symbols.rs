@@ -95,8 +95,8 @@ impl<'a> SymbolTable<'a> {
         // One small number may well be an address by chance.
         let is_telling: bool =
             found.len() > 1 || found.iter().any(|&&number| number > u16::MAX.into());
-        // So may one large number among many. A round one is more likely a mask than the start of
-        // memory.
+        // Among many numbers and symbols, even a large one may match by chance. A round one is more
+        // likely a mask than the start of memory.
         let is_sparse: bool = distinct.len().saturating_mul(self.by_address.len()) < MAX_PAIRS;
         let is_exact = |&&number: &&u64| {
             number >= HIGH_ADDRESS && number % 256 != 0 && self.by_address.contains_key(&number)

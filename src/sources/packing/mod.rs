@@ -10,10 +10,8 @@
 //! the values and the options.
 //!
 //! `printer` prints a lookup with the command that makes it, `fingerprint` marks the file and reads
-//! such marks, and `identity` says what of a table is hashed. `file_name` has the defaults that
-//! come from the output's name.
+//! such marks, and `identity` says what of a table is hashed.
 
-mod file_name;
 pub(crate) mod fingerprint;
 mod identity;
 mod printer;
@@ -26,9 +24,8 @@ use serde_json::{Value, json};
 
 use super::{Error, FrontEnd, Loaded, Remark, Source, Spec, formula};
 use crate::options::message;
-pub(crate) use file_name::{language_of, name_of};
 use fingerprint::{Freshness, StoredFile};
-pub(crate) use printer::{FilePrinter, FileSubject};
+pub(crate) use printer::{FilePrinter, FileSubject, language_of, name_of};
 
 /// A spec's source that has been read, and the table that it makes.
 pub(crate) struct Packing {

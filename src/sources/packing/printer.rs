@@ -8,13 +8,15 @@
 //! ```
 //!
 //! The file's own path is no part of that command, so the text is the same wherever it is written.
+//! That path gives only the defaults for `--lang` and `--name`.
 
 use std::path::{Path, PathBuf};
 
 use dabiao_codegen::{Extra, Lookup, Name, Section};
 
 use super::fingerprint::{self, Freshness, InputHashes, StoredFile};
-use crate::options::{OptionSet, OptionWord, Setting, message};
+use crate::options::{Message, OptionSet, OptionWord, Setting, message};
+use crate::sources::literals::CodeLanguage;
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::Language;
 use crate::sources::{Error, Loaded, Source, Spec, bail};
@@ -194,4 +196,22 @@ fn movable_path(path: &Path) -> PathBuf {
         Some(name) => name.into(),
         None => path.into(),
     }
+}
+
+/// The language that a file's extension stands for.
+pub(crate) fn language_of(file: &Path) -> Option<Language> {
+    match CodeLanguage::of_file(file) {
+        Some(CodeLanguage::C) => Some(Language::C),
+        Some(CodeLanguage::Rust) => Some(Language::Rust),
+        Some(CodeLanguage::Python) => Some(Language::Python),
+        _ => file.extension()?.eq_ignore_ascii_case("csv").then_some(Language::Csv),
+    }
+}
+
+/// The table's name, from the file's stem: `type_k` for `type-k.h`. The error is for a stem that
+/// makes no valid name.
+pub(crate) fn name_of(file: &Path) -> Result<Name, Message> {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let name: String = stem.replace(['-', '.', ' '], "_");
+    name.parse().map_err(|why| message!("give {}, since {why}", Spec::NAME))
 }

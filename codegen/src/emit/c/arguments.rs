@@ -86,7 +86,7 @@ fn macros(lookup: &Lookup) -> String {
     )
 }
 
-/// Those of a getter's signatures that take any integer.
+/// The signatures of a getter that take any integer.
 fn adapted_getters(
     listing: &Listing<'_>,
     getter: &Getter,

@@ -40,7 +40,7 @@ pub(super) enum Delivery {
 }
 
 impl Delivery {
-    /// That of a getter which is total, or is not.
+    /// A total getter returns its answer, and one that may fail stores it.
     pub fn of(is_total: bool) -> Self {
         if is_total { Self::Returned } else { Self::Stored }
     }
