@@ -317,7 +317,7 @@ def test_an_error_of_the_function_is_its_own():
         (lambda: pack(), TypeError, "pack takes one source"),
         (lambda: pack("sin(x)"), ValueError, "for a formula, give a domain"),
         (lambda: pack(Path("none.csv")), FileNotFoundError, "cannot open none.csv"),
-        (lambda: pack("x + y", domain=range(3)), ValueError, r"^formula, column 5: .* domain\n  x \+ y\n      \^$"),
+        (lambda: pack("x + y", domain=range(3)), ValueError, r"^formula, column 5: .* domain=\n  x \+ y\n      \^$"),
         (lambda: pack(abs), ValueError, "function needs a domain="),
         (lambda: pack(abs, domain=range(0, 9, 2)), ValueError, "a step of 1"),
         (lambda: pack(abs, domain=(0, 9)), TypeError, "domain takes a range"),
