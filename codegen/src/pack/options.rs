@@ -64,6 +64,11 @@ pub(super) struct Criteria {
 }
 
 impl Criteria {
+    /// Whether the smallest lookup is wanted, or one within a budget of flash.
+    pub fn is_flash_scarce(&self) -> bool {
+        self.goal == Some(Goal::Size) || self.max_bytes.is_some()
+    }
+
     /// Whether a layout that is faster than the plain one may be chosen, though it is larger.
     pub fn wants_speed(&self) -> bool {
         match self.goal {

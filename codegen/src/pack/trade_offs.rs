@@ -74,6 +74,7 @@ pub struct TradeOff<'a> {
     scheme: Scheme,
     cost: Cost,
     is_plain: bool,
+    is_flash_scarce: bool,
     /// The outcome of the proof, once it has been asked for.
     proof: OnceLock<Result<Lookup, Error>>,
 }
@@ -247,7 +248,8 @@ impl<'a> TradeOff<'a> {
         let branch_free: Option<Getter> = table.staged_getter(&getter, &mut program, target);
         let cost: Cost =
             branch_free.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
-        Some(Self { table, target, cost, scheme, is_plain: false, proof: OnceLock::new() })
+        let (is_flash_scarce, proof) = (criteria.is_flash_scarce(), OnceLock::new());
+        Some(Self { table, target, cost, scheme, is_plain: false, is_flash_scarce, proof })
     }
 
     /// Whether this layout is worth offering beside the plain one.
@@ -307,7 +309,10 @@ impl<'a> TradeOff<'a> {
 
     /// Runs the proof, the first time that it is asked for.
     fn proved(&self) -> &Result<Lookup, Error> {
-        self.proof.get_or_init(|| self.table.lookup(&self.scheme, self.target))
+        self.proof.get_or_init(|| {
+            let lookup: Lookup = self.table.lookup(&self.scheme, self.target)?;
+            Ok(Lookup { is_flash_scarce: self.is_flash_scarce, ..lookup })
+        })
     }
 
     /// Whether this layout may be offered. One that may have been fitted to samples is proved here.

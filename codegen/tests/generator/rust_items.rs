@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dabiao_codegen::{Error, Extra, Lookup, Options, Table, Target, rod};
+use dabiao_codegen::{Error, Extra, Goal, Lookup, Options, Table, Target, rod};
 use quote::quote;
 
 use crate::compiled;
@@ -97,10 +97,13 @@ fn texts_are_literals_unless_flash_or_source_is_scarce() -> Result<(), Error> {
     let text: &str = "\"\\\0\r\n'{\u{202e}é";
     let map = || Table::from_map("t", [("a", text), ("bc", ""), (text, "d")])?.with(Extra::Entries);
     let packed = |target: Target| map()?.pack_with(Options::new().target(target));
-    let cases: [(Lookup, bool); 5] = [
+    let cases: [(Lookup, bool); 8] = [
         (packed(Target::Generic)?, true),
         (packed(Target::Wasm32)?, true),
         (packed(Target::CortexM0)?, false),
+        (map()?.pack_with(Options::new().prefer(Goal::Speed))?, true),
+        (map()?.pack_with(Options::new().prefer(Goal::Size))?, false),
+        (map()?.pack_with(Options::new().max_bytes(10_000))?, false),
         (packed(Target::X86_64)?.compact(), false),
         (packed(Target::X86_64)?.in_section(".texts".parse()?), false),
     ];

@@ -23,7 +23,8 @@ const MAX_LITERALS: usize = 4096;
 /// The lookup with literals in place of each pool that they suit. Bytes need no check, a literal
 /// cannot be put in a section, and compact source has no room for the arms.
 pub(in crate::emit) fn with_literals(mut lookup: Lookup) -> Lookup {
-    if lookup.target.may_be_large() && lookup.section.is_none() && !lookup.is_compact {
+    let has_flash: bool = lookup.target.may_be_large() && !lookup.is_flash_scarce;
+    if has_flash && lookup.section.is_none() && !lookup.is_compact {
         for list in 0..lookup.verified.program().texts.len() {
             let Texts { all, are_bytes, storage, .. } = &lookup.verified.program().texts[list];
             if *storage == TextStorage::Pooled
