@@ -128,6 +128,15 @@ impl fmt::Display for Note {
     }
 }
 
+/// Joins the first `most` items for a message, and says how many more there are.
+pub(crate) fn first_few(mut items: impl Iterator<Item = impl fmt::Display>, most: usize) -> String {
+    let shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 /// Displays input for a message: in backticks, shortened, and with anything that a terminal would
 /// act on escaped.
 pub(crate) struct Quoted<'a>(pub &'a [u8]);

@@ -60,7 +60,7 @@ pub(crate) use blocks::{
 pub(crate) use dialect::{ColumnLayout, Dialect};
 pub(crate) use event::{Event, InsertionPoint};
 pub use fault::{Cause, InputError, Note};
-pub(crate) use fault::{Fault, Quoted, fault};
+pub(crate) use fault::{Fault, Quoted, fault, first_few};
 pub(crate) use hints::Hints;
 pub(crate) use line::{Line, Separator, TextCell};
 pub(crate) use request::{

@@ -42,7 +42,7 @@ pub(crate) enum ExampleArguments {
 impl Example {
     /// A call for one of `keys`, or `None` if no candidate has a value.
     pub fn among(keys: SpecifiedKeys<'_>, verified: &Verified) -> Option<Self> {
-        let (getter, beyond) = verified.claimed().next()?;
+        let (getter, outside) = verified.claimed().next()?;
         let mut runner = verified.runner();
         let run = |arguments: ExampleArguments| {
             let answer: &[i128] = match &arguments {
@@ -51,7 +51,7 @@ impl Example {
             }?;
             Some(Self { answer: answer.to_vec(), arguments })
         };
-        let is_default = |answer: &[i128]| matches!(beyond, OutsideDomain::Answers(default) if default == answer);
+        let is_default = |answer: &[i128]| matches!(outside, OutsideDomain::Answers(default) if default == answer);
         let dullness = |Self { answer, .. }: &Self| {
             (is_default(answer), answer.iter().all(|&number| number == 0))
         };

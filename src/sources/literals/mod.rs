@@ -62,8 +62,8 @@ pub(crate) use number::SourceNumber;
 use super::entries::ElementMember;
 use super::{Error, Place, Remark, Spec, bail};
 use crate::options::{Message, message};
-use crate::text::Quoted;
 use crate::text::formats::JSON_LINES;
+use crate::text::{Quoted, first_few};
 
 const MAX_DIMENSIONS: usize = 4;
 /// The most names that one message lists.
@@ -312,8 +312,5 @@ fn list(arrays: &[Located<'_, '_>]) -> String {
 
 /// Joins items for a message. Past `MAX_LISTED`, it only says how many more there are.
 pub(super) fn listed(items: Vec<String>) -> String {
-    match items.split_at_checked(MAX_LISTED) {
-        Some((first, rest @ [_, ..])) => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => items.join(", "),
-    }
+    first_few(items.into_iter(), MAX_LISTED)
 }

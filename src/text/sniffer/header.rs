@@ -17,7 +17,7 @@ use crate::options::{Message, message};
 use crate::text::dialect::Header;
 use crate::text::line::{hashes, trimmed};
 use crate::text::{Cause, ColumnRef, Fault, Hints, InputError, Line, Note, Quoted, ReadRequest};
-use crate::text::{Separator, WantedCells};
+use crate::text::{Separator, WantedCells, first_few};
 
 /// The places of the cells that have this name, in any letter case.
 pub(super) fn places_named(line: Line<'_>, name: &str) -> Vec<usize> {
@@ -151,14 +151,9 @@ pub(super) fn may_be_header(held_line: &HeldLine, sign: &str) -> Message {
 }
 
 /// The first few names in quotes, and how many more there are.
-fn listed<'a>(mut names: impl Iterator<Item = &'a [u8]>) -> String {
+fn listed<'a>(names: impl Iterator<Item = &'a [u8]>) -> String {
     const MAX_LISTED: usize = 12;
-    let shown: Vec<String> =
-        names.by_ref().take(MAX_LISTED).map(|name| Quoted(name).to_string()).collect();
-    match names.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
-    }
+    first_few(names.map(Quoted), MAX_LISTED)
 }
 
 impl Sniffer {
