@@ -57,7 +57,7 @@ pub(super) struct WideCalls {
 pub(super) struct Chip {
     /// The width of a register.
     pub word_bits: u32,
-    /// How many turns of a counting loop (`Loop::Tally`) one vector takes at once.
+    /// How many turns of a counting loop (`Loop::Vectorisable`) one vector takes at once.
     pub lanes: u32,
     /// Entering and leaving the lookup.
     pub call: Price,

@@ -192,7 +192,7 @@ impl SheetReader<'_> {
         }
     }
 
-    /// Words for `most_entries`, with advice, to end a message.
+    /// Words for `max_entries`, with advice, to end a message.
     fn describe_limit(&self) -> Message {
         let Some(shape) = &self.spec.shape else {
             return message!("the limit of {MAX_ENTRIES} (2^24); split the table");

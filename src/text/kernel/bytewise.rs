@@ -12,7 +12,7 @@ use crate::text::{Cursor, MARGIN, Separator, TextWindow};
 /// Nine digits cannot overflow a `u32`.
 const MAX_DIGITS: usize = 9;
 
-/// Adds up to `most_rows` rows to an empty batch.
+/// Adds up to `max_rows` rows to an empty batch.
 pub(super) fn parse(text: Cursor<'_>, shape: RowShape<'_>, max_rows: usize, batch: &mut Batch) {
     let (window, scan_length, text) =
         (text.window_at(text.position()), batch::scan_length(text), text.rest());

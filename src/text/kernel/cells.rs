@@ -61,7 +61,7 @@ struct CellGrid<'a> {
     has_returns: bool,
 }
 
-/// Fills an empty batch with about `most_rows` rows, or with fewer if one has another number of
+/// Fills an empty batch with about `max_rows` rows, or with fewer if one has another number of
 /// cells.
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(

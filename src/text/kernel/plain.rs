@@ -30,7 +30,7 @@ const THREE_LONG: usize = "\n9999 999 999\r".len();
 const TWO: usize = "\n999 999\r".len();
 const FIVE: usize = "\n9999 999 999 999 999\r".len();
 
-/// Fills an empty batch with up to `most_rows` rows. The first line shows whether a row takes two.
+/// Fills an empty batch with up to `max_rows` rows. The first line shows whether a row takes two.
 #[inline(always)]
 pub(super) fn parse<Set: InstructionSet>(
     set: Set,

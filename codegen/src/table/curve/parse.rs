@@ -2,7 +2,7 @@
 //! with winnow.
 //!
 //! The notation is C's, with `^` or `**` for a power, and `xor` for C's `^`. So `-x^2 + 1` is
-//! `(-(x^2)) + 1`. docs/formulas.md has all the operators.
+//! `(-(x^2)) + 1`. docs/reference/formulas.md has them all.
 //!
 //! Users come from mathematics, C and Python, which read some formulas differently. Those are
 //! refused with advice, and never guessed: `0 < x < 5`, `x & 1 == 0` and `x ^ (x >> 1)`.
