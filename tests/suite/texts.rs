@@ -134,3 +134,20 @@ fn texts_that_are_in_doubt_or_past_a_limit_are_refused_by_line() {
     pack("--keys --ignore-case", "1,2\n").fails(2, "--ignore-case needs --key-type text");
     pack("--key-type text", "1,2\n").fails(2, "--key-type needs --keys");
 }
+
+#[test]
+fn the_report_counts_the_data_of_the_file_that_is_written() {
+    let project = Project::with("t.csv", "1,one\n20,twenty\n300,three hundred\n");
+    let mut sizes = Vec::new();
+    for options in ["-o t.h", "-o t.rs", "-o t.rs --prefer size", "-o t.rs --section .x"] {
+        let report = project.generate(&format!("pack t.csv --keys --type text --json {options}"));
+        let report: serde_json::Value = serde_json::from_str(&report.ok()).unwrap();
+        let mut layouts = report["layouts"].as_array().unwrap().iter();
+        let bytes = &layouts.find(|layout| layout["chosen"] == true).unwrap()["data_bytes"];
+        let file = project.path(options.split(' ').nth(1).unwrap());
+        let text = std::fs::read_to_string(file).unwrap();
+        assert!(text.contains(&format!("Table data: {bytes} bytes")), "{options}: {bytes}");
+        sizes.push(bytes.as_u64());
+    }
+    assert!(sizes[1] > sizes[0] && sizes[3] == sizes[0], "{sizes:?}");
+}

@@ -49,9 +49,9 @@ pub struct Lookup {
     pub(crate) section: Option<Section>,
     /// The command that made the file, already safe to put in a comment.
     pub(crate) command: Option<String>,
-    /// Whether it was chosen for its size, or within a budget of flash. A printer may then not add
-    /// data to gain speed.
-    pub(crate) is_flash_scarce: bool,
+    /// Whether a printer may add data to gain speed. It may not for a small chip, for the goal of
+    /// size, or within a budget of flash.
+    pub(crate) has_flash_to_spare: bool,
     /// See [`Lookup::compact`].
     pub(crate) is_compact: bool,
     /// The visibility of the public items in Rust, which has been checked to be one.
@@ -102,7 +102,7 @@ impl Lookup {
             wrapper: None,
             section: None,
             command: None,
-            is_flash_scarce: false,
+            has_flash_to_spare: target.may_be_large(),
             is_compact: false,
             visibility: "pub".to_owned(),
             doc: None,

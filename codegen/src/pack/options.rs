@@ -43,6 +43,7 @@ pub struct Options {
     max_cycles: Option<u32>,
     max_loads: Option<u32>,
     is_for_c: bool,
+    is_for_rust: bool,
 }
 
 /// The options, with all that they leave unsaid filled in.
@@ -58,6 +59,8 @@ pub(super) struct Criteria {
     pub counts_throughput: bool,
     /// Whether `NAME_many` may read small arrays from vector registers.
     pub has_lanes: bool,
+    /// Whether texts are priced as the literals that Rust has where flash is to spare.
+    pub is_for_rust: bool,
     pub max_bytes: Option<usize>,
     pub max_cycles: Option<u32>,
     pub max_loads: Option<u32>,
@@ -65,8 +68,13 @@ pub(super) struct Criteria {
 
 impl Criteria {
     /// Whether the smallest lookup is wanted, or one within a budget of flash.
-    pub fn is_flash_scarce(&self) -> bool {
+    fn wants_size(&self) -> bool {
         self.goal == Some(Goal::Size) || self.max_bytes.is_some()
+    }
+
+    /// Whether a printer may add data to gain speed.
+    pub fn has_flash_to_spare(&self) -> bool {
+        self.target.may_be_large() && !self.wants_size()
     }
 
     /// Whether a layout that is faster than the plain one may be chosen, though it is larger.
@@ -80,10 +88,7 @@ impl Criteria {
 
     /// Which extreme layouts of text keys are worth making.
     pub fn priorities(&self) -> Priorities {
-        Priorities {
-            wants_size: self.goal == Some(Goal::Size) || self.max_bytes.is_some(),
-            wants_speed: self.room(0) > 0,
-        }
+        Priorities { wants_size: self.wants_size(), wants_speed: self.room(0) > 0 }
     }
 
     /// The most bytes that a layout may take and still be chosen, if the plain one takes
@@ -134,10 +139,16 @@ impl Options {
         Self { is_for_c: true, ..self }
     }
 
+    /// Says that the lookup is to be printed in Rust, in no section and not compact. Its texts may
+    /// then be string literals, and the costs count them so.
+    pub fn for_rust(self) -> Self {
+        Self { is_for_rust: true, ..self }
+    }
+
     /// Fills in the defaults. Only a simple table gets [`DEFAULT_MAX_LOADS`], since in others each
     /// term, field and turn of a search counts as a read.
     pub(super) fn criteria(&self, is_table_simple: bool) -> Criteria {
-        let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads, is_for_c } = *self;
+        let Self { target, goal: given_goal, max_bytes, max_cycles, max_loads, .. } = *self;
         let implied_goal: Option<Goal> = match (max_bytes, max_cycles.or(max_loads)) {
             (Some(_), _) => Some(Goal::Speed),
             (None, Some(_)) => Some(Goal::Size),
@@ -150,7 +161,8 @@ impl Options {
             goal,
             is_goal_given: given_goal.is_some(),
             counts_throughput: false,
-            has_lanes: is_for_c && matches!(target, Some(Target::X86_64 | Target::Aarch64)),
+            is_for_rust: self.is_for_rust,
+            has_lanes: self.is_for_c && matches!(target, Some(Target::X86_64 | Target::Aarch64)),
             max_bytes,
             max_cycles,
             max_loads: if has_usual_limit { Some(DEFAULT_MAX_LOADS) } else { max_loads },

@@ -74,7 +74,7 @@ pub struct TradeOff<'a> {
     scheme: Scheme,
     cost: Cost,
     is_plain: bool,
-    is_flash_scarce: bool,
+    has_flash_to_spare: bool,
     /// The outcome of the proof, once it has been asked for.
     proof: OnceLock<Result<Lookup, Error>>,
 }
@@ -244,12 +244,15 @@ impl<'a> TradeOff<'a> {
         let mut program = Program::unexplained(target.narrowest());
         let getter: Getter =
             Lowered::new(table, &scheme, &mut program, target).getter(&mut program);
+        if criteria.is_for_rust && criteria.has_flash_to_spare() {
+            program.spell_as_literals(target.slice_bytes());
+        }
         let single: Cost = estimate_getter(&program, &getter, target)?;
         let branch_free: Option<Getter> = table.staged_getter(&getter, &mut program, target);
         let cost: Cost =
             branch_free.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
-        let (is_flash_scarce, proof) = (criteria.is_flash_scarce(), OnceLock::new());
-        Some(Self { table, target, cost, scheme, is_plain: false, is_flash_scarce, proof })
+        let (has_flash_to_spare, proof) = (criteria.has_flash_to_spare(), OnceLock::new());
+        Some(Self { table, target, cost, scheme, is_plain: false, has_flash_to_spare, proof })
     }
 
     /// Whether this layout is worth offering beside the plain one.
@@ -311,7 +314,7 @@ impl<'a> TradeOff<'a> {
     fn proved(&self) -> &Result<Lookup, Error> {
         self.proof.get_or_init(|| {
             let lookup: Lookup = self.table.lookup(&self.scheme, self.target)?;
-            Ok(Lookup { is_flash_scarce: self.is_flash_scarce, ..lookup })
+            Ok(Lookup { has_flash_to_spare: self.has_flash_to_spare, ..lookup })
         })
     }
 

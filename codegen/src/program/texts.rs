@@ -12,7 +12,10 @@
 
 use std::sync::Arc;
 
-use super::Interval;
+use super::{Interval, Program};
+
+/// A longer list stays in its pool, since a `match` of its literals would be slow to compile.
+const MAX_LITERALS: usize = 4096;
 
 /// A string of bytes, which need not be UTF-8.
 pub type Text = Vec<u8>;
@@ -94,6 +97,31 @@ impl Texts {
                 self.all.iter().map(|text| text.len() + overhead).sum()
             }
         }
+    }
+}
+
+impl Program {
+    /// Turns each pool that they suit into string literals, and says whether there was one. Its
+    /// helper becomes the identity. Bytes stay in their pool, since they need no check of UTF-8.
+    pub fn spell_as_literals(&mut self, overhead: usize) -> bool {
+        let mut helpers: Vec<(usize, Interval)> = Vec::new();
+        for texts in &mut self.texts {
+            let is_pooled_text: bool = texts.storage == TextStorage::Pooled && !texts.are_bytes;
+            if is_pooled_text && (1..=MAX_LITERALS).contains(&texts.all.len()) {
+                texts.storage = TextStorage::Literal { overhead };
+                texts.steps = vec![format!(
+                    "Each {} is a string literal, and is counted here with {overhead} bytes for its \
+                     address and length.",
+                    texts.purpose.word()
+                )];
+                helpers.push((texts.helper, Interval::below(texts.all.len())));
+            }
+        }
+        for &(helper, places) in &helpers {
+            self.helpers[helper].function =
+                self.function(&[("place", places)], |_, at| at[0].clone());
+        }
+        !helpers.is_empty()
     }
 }
 

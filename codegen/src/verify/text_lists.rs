@@ -9,26 +9,18 @@
 use super::machine::Machine;
 use super::{Verified, takes_argument};
 use crate::Error;
-use crate::program::{Function, Interval, Node, Text, TextStorage, Texts};
+use crate::program::{Function, Node, Text, TextStorage, Texts};
 
 /// Stands for a byte that has not been written, which no step may read.
 const UNWRITTEN: i128 = -1;
 
 impl Verified {
-    /// Turns a pool into string literals. Its helper becomes the identity, and the arrays that only
-    /// it read are dropped. No getter calls that helper, so their proofs still hold.
-    pub fn spell_as_literals(&mut self, list: usize, overhead: usize) {
-        let texts: &mut Texts = &mut self.program.texts[list];
-        texts.storage = TextStorage::Literal { overhead };
-        texts.steps = vec![format!(
-            "Each {} is a string literal, and is counted here with {overhead} bytes for its \
-             address and length.",
-            texts.purpose.word()
-        )];
-        let (helper, places) = (texts.helper, Interval::below(texts.all.len()));
-        let identity: Function = self.program.function(&[("place", places)], |_, at| at[0].clone());
-        self.program.helpers[helper].function = identity;
-
+    /// Turns pools into string literals, as `Program::spell_as_literals` does, and drops the
+    /// arrays that only their helpers read. No getter calls those, so the proofs still hold.
+    pub fn spell_as_literals(&mut self, overhead: usize) {
+        if !self.program.spell_as_literals(overhead) {
+            return;
+        }
         let mut is_read: Vec<bool> = vec![false; self.contents.len()];
         let helpers = self.program.helpers.iter().map(|helper| &helper.function);
         for function in helpers.chain(self.getters.iter().map(|getter| &getter.function)) {

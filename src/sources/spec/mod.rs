@@ -251,7 +251,11 @@ impl Spec {
         let options = self.max_bytes.into_iter().fold(options, Options::max_bytes);
         let options = self.max_cycles.into_iter().fold(options, Options::max_cycles);
         let options = self.max_loads.into_iter().fold(options, Options::max_loads);
-        let options = if self.lang == Some(Language::C) { options.for_c() } else { options };
+        let options = match self.lang {
+            Some(Language::C) => options.for_c(),
+            Some(Language::Rust) if self.section.is_none() && !self.compact => options.for_rust(),
+            _ => options,
+        };
         // `--compact` asks for a short source, and so for the smallest layout. With a limit on the
         // size, the goal is instead the fastest layout within that limit.
         let implied: Option<Goal> = match self.max_source {

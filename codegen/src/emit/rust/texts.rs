@@ -15,25 +15,13 @@ use super::returned::{by_code, text_type};
 use super::syntax::{docs, ident, number, spelled};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Text, TextStorage, Texts};
+use crate::program::{Text, Texts};
 
-/// A longer list stays in its pool, since its `match` would be slow to compile.
-const MAX_LITERALS: usize = 4096;
-
-/// The lookup with literals in place of each pool that they suit. Bytes need no check, a literal
-/// cannot be put in a section, and compact source has no room for the arms.
+/// The lookup with literals in place of each pool that they suit. A literal cannot be put in a
+/// section, and compact source has no room for the arms.
 pub(in crate::emit) fn with_literals(mut lookup: Lookup) -> Lookup {
-    let has_flash: bool = lookup.target.may_be_large() && !lookup.is_flash_scarce;
-    if has_flash && lookup.section.is_none() && !lookup.is_compact {
-        for list in 0..lookup.verified.program().texts.len() {
-            let Texts { all, are_bytes, storage, .. } = &lookup.verified.program().texts[list];
-            if *storage == TextStorage::Pooled
-                && !are_bytes
-                && (1..=MAX_LITERALS).contains(&all.len())
-            {
-                lookup.verified.spell_as_literals(list, lookup.target.slice_bytes());
-            }
-        }
+    if lookup.has_flash_to_spare && lookup.section.is_none() && !lookup.is_compact {
+        lookup.verified.spell_as_literals(lookup.target.slice_bytes());
     }
     lookup
 }
