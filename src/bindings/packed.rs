@@ -165,7 +165,7 @@ impl Packed {
         }
         let text: String = self.text(&spec, &printer)?;
         interrupt::checkpoint();
-        let written = OutputWriter::open(Some(path))
+        let written = OutputWriter::open_for_code(Some(path))
             .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
         written.map_err(|error| {
             RequestError::Io(io::Error::new(error.kind(), format!("cannot write {shown}: {error}")))

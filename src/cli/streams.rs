@@ -61,7 +61,16 @@ impl OutputName<'_> {
 
 impl<'a> NamedOutput<'a> {
     pub fn open(path: Option<&'a Path>) -> Result<Self, Failure> {
-        let output = OutputWriter::open(path).map_err(|error| OutputName(path).failure(&error))?;
+        Self::named(path, OutputWriter::open(path))
+    }
+
+    /// See [`OutputWriter::open_for_code`].
+    pub fn open_for_code(path: Option<&'a Path>) -> Result<Self, Failure> {
+        Self::named(path, OutputWriter::open_for_code(path))
+    }
+
+    fn named(path: Option<&'a Path>, opened: io::Result<OutputWriter>) -> Result<Self, Failure> {
+        let output = opened.map_err(|error| OutputName(path).failure(&error))?;
         Ok(Self { name: OutputName(path.filter(|_| !output.is_standard)), output })
     }
 

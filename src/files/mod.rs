@@ -8,7 +8,7 @@
 //! | `input`, `writer` | Those two types. |
 //! | `compression` | gzip and zstd, in both directions. |
 //! | `replacement` | Replaces a regular file atomically, once the run has succeeded. |
-//! | `overwrite` | Finds an output that is also an input. |
+//! | `overwrite` | Finds an output that is also an input, or is hand-written. |
 //! | `pipe_size` | Enlarges a busy pipe. |
 
 mod compression;

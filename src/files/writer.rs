@@ -13,7 +13,7 @@ use std::io::{self, IoSlice, Write};
 use std::path::{Path, PathBuf};
 
 use super::compression::{Compression, Encoder};
-use super::overwrite::is_same_file;
+use super::overwrite::{is_hand_written, is_same_file};
 use super::pipe_size::PipeTraffic;
 use super::replacement::Replacement;
 use super::{as_file, named_file};
@@ -45,6 +45,21 @@ impl OutputWriter {
             writer.encoder = Some(compression.encoder(file.try_clone()?)?);
         }
         Ok(writer)
+    }
+
+    /// Opens a file for generated code, which never replaces a file that somebody has written.
+    ///
+    /// A table is named after its file, so the name that suits it is often that of the user's own
+    /// header for the same thing.
+    pub fn open_for_code(path: Option<&Path>) -> io::Result<Self> {
+        let writer: Self = Self::open(path)?;
+        match path.filter(|path| writer.replacement.is_some() && is_hand_written(path)) {
+            Some(_) => Err(io::Error::new(
+                io::ErrorKind::AlreadyExists,
+                "it is not a generated file, and would be lost; remove it, or choose another name",
+            )),
+            None => Ok(writer),
+        }
     }
 
     fn open_plain(path: Option<&Path>) -> io::Result<Self> {

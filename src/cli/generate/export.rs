@@ -75,7 +75,7 @@ impl Export {
                 (check(path, |stored| Ok(printer.freshness_of(&StoredFile::read(stored)))), true)
             }
             None => {
-                let destination = NamedOutput::open(self.file())?;
+                let destination = NamedOutput::open_for_code(self.file())?;
                 let (is_free, text) = (!destination.output.is_standard, text());
                 size = text.as_ref().ok().map(String::len);
                 (text.and_then(|text| destination.write(text.as_bytes())), is_free)
@@ -99,7 +99,7 @@ impl Export {
     }
 }
 
-/// Fails unless `standing` finds the file's bytes to be current.
+/// Fails unless `freshness` finds the file's bytes to be current.
 fn check(
     path: &Path,
     freshness: impl FnOnce(&[u8]) -> Result<Freshness, Failure>,
