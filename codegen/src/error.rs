@@ -74,6 +74,14 @@ pub enum Error {
     },
     /// A name that no [`Target`] has.
     Target(String),
+    /// A name that no [`MathFunction`](crate::MathFunction) has.
+    #[non_exhaustive]
+    NoMathFunction {
+        /// The start of the name.
+        name: String,
+        /// The names that there are.
+        known: Vec<&'static str>,
+    },
     /// A budget that no layout keeps.
     #[non_exhaustive]
     Budget {
@@ -272,6 +280,9 @@ impl fmt::Display for Error {
                     "there is no target {name:?}: use one of {}",
                     Target::names().join(", ")
                 )
+            }
+            Self::NoMathFunction { name, known } => {
+                write!(formatter, "there is no function {name:?}: use one of {}", known.join(", "))
             }
             Self::Budget { unit, budget, nearest } => {
                 write!(

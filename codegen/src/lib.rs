@@ -17,14 +17,14 @@
 //!
 //! Each [`Lookup`] takes a bounded number of steps, and is held to its table before it can be
 //! printed. It is lossless, unless [`Table::within`] allows an error. [`Options`] tune the choice
-//! of layout for a [`Target`] and a budget. The modules hold the three problems whose tables the
-//! `dabiao` crate ships.
+//! of layout for a [`Target`] and a budget. [`Math`] makes replacements for libm's functions. The
+//! modules hold the three problems whose tables the `dabiao` crate ships.
 //!
 //! All features are on by default. A crate builds faster without those that it does not use.
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `approximate` | [`Table::within`], [`Table::from_formula`] and all else about curves |
+//! | `approximate` | [`Table::within`], [`Table::from_formula`] and all else about curves, and [`Math`] |
 //! | `rust`, `c`, `python` | [`Lookup::to_rust`], [`Lookup::to_c`] and [`Lookup::to_python`] |
 //! | `problems` | The modules |
 
@@ -50,6 +50,8 @@ mod error;
 pub mod interrupt;
 mod layout;
 mod lookup;
+#[cfg(feature = "approximate")]
+mod math;
 #[cfg(feature = "problems")]
 pub mod matrix_game;
 mod names;
@@ -71,6 +73,10 @@ pub use cost::Target;
 pub use error::Error;
 pub use layout::MAX_ENTRIES;
 pub use lookup::Lookup;
+#[cfg(feature = "approximate")]
+pub use lookup::{MathCost, MathLibrary};
+#[cfg(feature = "approximate")]
+pub use math::Math;
 pub use names::{Name, Section};
 pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
 #[cfg(feature = "problems")]
@@ -81,3 +87,5 @@ pub use table::Tolerance;
 pub use table::builder;
 pub use table::{Cell, Domain, Extra, Keys, Outside, Storable, Table, Value};
 pub use verify::Accuracy;
+#[cfg(feature = "approximate")]
+pub use verify::math::MathFunction;

@@ -1,8 +1,8 @@
 """Small, proved lookup tables for C, Rust and Python, and quick lookups in arrays.
 
-`pack` turns values, a formula or a function into generated code. `Lookup` looks up an array of keys
-in a table of your own. `game`, `rod` and `snowman` answer the three problems whose tables are built
-in.
+`pack` turns values, a formula or a function into generated code, and `math` generates libm's
+functions for small chips. `Lookup` looks up an array of keys in a table of your own. `game`, `rod`
+and `snowman` answer the three problems whose tables are built in.
 
 >>> import dabiao
 >>> dabiao.pack(lambda x: x * x, domain=range(100))(12)
@@ -15,15 +15,17 @@ in.
 
 from dabiao._native import VERSION as __version__
 
-__all__ = ["Lookup", "Packed", "Rods", "__version__", "game", "pack", "rod", "snowman"]
+__all__ = ["Lookup", "MathLibrary", "Packed", "Rods", "__version__", "game", "math", "pack", "rod", "snowman"]
 
 # The commands import this package too, and importing numpy or even `typing` would take longer than
 # most of their runs. So each name is imported from its module when it is first used (PEP 562).
 _MODULES = {
     "Lookup": "_lookup",
+    "MathLibrary": "_math",
     "Packed": "_packed",
     "Rods": "_problems",
     "game": "_problems",
+    "math": "_math",
     "pack": "_pack",
     "rod": "_problems",
     "snowman": "_problems",
@@ -33,6 +35,7 @@ _MODULES = {
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from dabiao._lookup import Lookup
+    from dabiao._math import MathLibrary, math
     from dabiao._pack import pack
     from dabiao._packed import Packed
     from dabiao._problems import Rods, game, rod, snowman

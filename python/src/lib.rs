@@ -12,7 +12,7 @@
 //! |---|---|
 //! | `column` | Reads any of those arrays as chunks of plain slices. |
 //! | `index`, `values` | `Lookup`: from keys to row numbers, and from those to answers. |
-//! | `calls` | `pack`, its result, and the three problems. |
+//! | `calls` | `pack`, `math`, their results, and the three problems. |
 //! | `array`, `boundary` | Pass memory to and from Arrow and numpy, without a copy. |
 //! | `pool` | Recycles the memory of answers. |
 //! | `threads` | Runs long work without the GIL, and lets Ctrl-C stop it. |
@@ -42,7 +42,9 @@ mod _native {
     #[pymodule_export]
     use crate::array::ArrowArray;
     #[pymodule_export]
-    use crate::calls::{PackRequest, PackedTable, answer_many, answer_one, check_shape, keywords};
+    use crate::calls::{
+        MathFunctions, PackRequest, PackedTable, answer_many, answer_one, check_shape, keywords,
+    };
     #[pymodule_export]
     use crate::column::ChunkedColumn;
     #[pymodule_export]

@@ -21,10 +21,10 @@ use crate::sources::packing::{self, FilePrinter, LayoutSearch, Packing};
 use crate::sources::{Error, FrontEnd, Remark, Source, Spec, Stream};
 
 /// Receives each note, with its options spelled as keywords.
-type WarningHandler = Arc<dyn Fn(String) + Send + Sync>;
+pub(super) type WarningHandler = Arc<dyn Fn(String) + Send + Sync>;
 
 /// How `sources` opens files and reports notes on behalf of a Python caller.
-struct CallerFrontEnd(WarningHandler);
+pub(super) struct CallerFrontEnd(pub WarningHandler);
 
 /// An input that fails once the caller has interrupted, so that Ctrl-C stops a long read.
 struct Interruptible(Input);
@@ -163,13 +163,7 @@ impl Packed {
         if files::input_lost_to_code(Some(path), folder, asked, packing, &printer).is_some() {
             return Err(RequestError::Value(format!("{shown} is an input, which would be lost")));
         }
-        let text: String = self.text(&spec, &printer)?;
-        interrupt::checkpoint();
-        let written = OutputWriter::open_for_code(Some(path))
-            .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
-        written.map_err(|error| {
-            RequestError::Io(io::Error::new(error.kind(), format!("cannot write {shown}: {error}")))
-        })
+        write_code(path, &self.text(&spec, &printer)?)
     }
 
     /// The generated code for a spec that has a language and a name.
@@ -186,6 +180,17 @@ impl Packed {
             false => self.searched.with_dependent(|_, search| search.text(printer)),
         }
     }
+}
+
+/// Writes a generated file, whole or not at all.
+pub(super) fn write_code(path: &Path, text: &str) -> Result<(), RequestError> {
+    interrupt::checkpoint();
+    let written = OutputWriter::open_for_code(Some(path))
+        .and_then(|mut file| file.write_all(text.as_bytes()).and_then(|()| file.finish()));
+    written.map_err(|error| {
+        let message: String = format!("cannot write {}: {error}", path.display());
+        RequestError::Io(io::Error::new(error.kind(), message))
+    })
 }
 
 /// The spec with a language and a name, each taken from the path if it was left open.

@@ -37,7 +37,7 @@ use failure::{Failure, printable};
 /// other's.
 const COMMANDS: [(&str, &[&str]); 2] = [
     ("dabiao", &["game", "rod", "snowman", "lookup", "strategy", "map", "play"]),
-    ("dabiao-gen", &["solve", "emit", "pack", "scan", "explain", "bench"]),
+    ("dabiao-gen", &["solve", "emit", "pack", "math", "scan", "explain", "bench"]),
 ];
 
 /// Parses the command line, runs it, and turns the result into an exit status.

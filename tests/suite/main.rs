@@ -28,6 +28,7 @@ mod layers;
 mod lookups;
 #[cfg(unix)]
 mod manual;
+mod math;
 #[cfg(target_os = "linux")]
 mod memory;
 mod objects;

@@ -10,7 +10,7 @@ use expect_test::expect_file;
 use crate::support::project::Project;
 
 /// Each snapshot's name, and the arguments of `dabiao-gen` that write it.
-const FILES: [(&str, &str); 13] = [
+const FILES: [(&str, &str); 15] = [
     ("game.rs", "emit game --max 7 --decimals 3"),
     ("snowman.py", "emit snowman"),
     ("gamma.h", "pack --formula 4095*(x/255)^2.2 --domain x=0..255 --target avr --with count,copy"),
@@ -33,6 +33,8 @@ const FILES: [(&str, &str); 13] = [
     ),
     ("name.py", "pack ports.csv --keys --column name --type text --compress"),
     ("mode.h", "pack modes.c --labels --with text"),
+    ("fast.c", "math sinf cosf atan2f --target cortex-m0"),
+    ("fast.rs", "math powf sincosf --bits 12 --target cortex-m4"),
 ];
 
 fn snapshot_path(name: &str) -> String {

@@ -69,6 +69,8 @@ pub(super) struct Bill<'a> {
     pub library: LinkedRoutines,
     /// The words of all variables so far, from which the pressure on registers is estimated.
     pub variable_words: u32,
+    /// The helpers that stay functions of their own, with a frame.
+    pub outlined: Vec<usize>,
     /// The bytes of the texts that are returned.
     pub pool_bytes: usize,
     /// Whether some step needs more than 64 bits, so that the program cannot be printed.
@@ -97,6 +99,7 @@ impl<'a> Bill<'a> {
             is_read: vec![false; program.arrays.len()],
             library: LinkedRoutines::default(),
             variable_words: 0,
+            outlined: Vec::new(),
             pool_bytes: 0,
             is_too_wide: false,
             last_test: None,
@@ -133,6 +136,23 @@ impl<'a> Bill<'a> {
     pub fn add_block(&mut self, block: &Block) {
         self.add_statements(&block.statements);
         self.add_value(&block.result);
+    }
+
+    /// Adds a function that is not inlined: its steps, and its frame.
+    pub fn add_function(&mut self, block: &Block) {
+        let callers_words: u32 = std::mem::take(&mut self.variable_words);
+        self.add_block(block);
+        self.add_frame();
+        self.variable_words = callers_words;
+    }
+
+    /// Adds entering and leaving the function so far, with the saving of its registers. About half
+    /// of its variables are live at once.
+    pub fn add_frame(&mut self) {
+        let chip: &Chip = self.chip;
+        let crowded: u32 = self.variable_words.saturating_sub(chip.free_registers);
+        let saved: u32 = crowded.div_ceil(2).min(chip.max_saved_registers);
+        self.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
     }
 
     /// Adds the statements, timed for arguments that leave no block early and take every turn of a
@@ -275,6 +295,7 @@ impl<'a> Bill<'a> {
                     Some(Intrinsic::LeadingZeros) if self.chip.counts_zeros => {
                         self.price += self.chip.step
                     }
+                    _ if self.outlined.contains(helper) => self.add_call_of(*helper),
                     // The helper's first two steps ask if the high half is empty, which a compiler
                     // can see here.
                     Some(Intrinsic::LeadingZeros)
@@ -325,6 +346,18 @@ impl<'a> Bill<'a> {
                 + (self.chip.step * 3 + self.chip.branch);
         }
         self.called.push(helper);
+    }
+
+    /// Adds a call of a helper that stays a function. Only the first pays for the helper's code.
+    fn add_call_of(&mut self, helper: usize) {
+        let (bytes_before, callee) = (self.price.bytes, &self.program.helpers[helper].function);
+        self.add_function(&callee.block);
+        if self.called.contains(&helper) {
+            self.price.bytes = bytes_before;
+        }
+        self.called.push(helper);
+        let words: u32 = callee.parameters().iter().map(|&(_, ty)| self.words(ty)).sum();
+        self.price += self.chip.step * words + self.chip.branch;
     }
 
     /// Adds the price of jump threading. If a test repeats an earlier one, a compiler copies the

@@ -1,8 +1,8 @@
-//! The entry points of the cost model: for a layout's steps, and for a whole getter.
+//! The entry points of the cost model: for a layout's steps, for a whole getter, and for several.
 //!
 //! The search compares plans by [`estimate`], which counts their steps alone. The figures that a
 //! user sees are from [`estimate_getter`], which adds the call, the range checks, the texts and the
-//! saving of registers.
+//! saving of registers. [`estimate_functions`] is for a maths library.
 
 use super::bill::Bill;
 use super::chips::Price;
@@ -45,12 +45,35 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
         bill.add_block(&program.helpers[texts.helper].function.block);
         bill.pool_bytes = texts.pool_bytes();
     }
-    // About half of the variables are live at once.
-    let chip = bill.chip;
-    let crowded: u32 = bill.variable_words.saturating_sub(chip.free_registers);
-    let saved: u32 = crowded.div_ceil(2).min(chip.max_saved_registers);
-    bill.price += chip.call + chip.saving[0] * saved.min(1) + chip.saving[1] * saved;
+    bill.add_frame();
     bill.total()
+}
+
+/// The cost of several public functions that share their helpers, with each helper's code counted
+/// once. The time is that of calling each function in turn.
+pub(crate) fn estimate_functions(program: &Program, getters: &[&Getter], target: Target) -> Cost {
+    let mut bill = Bill::new(program, target);
+    let mut calls: Vec<usize> = vec![0; program.helpers.len()];
+    getters.iter().for_each(|getter| count_calls(program, &getter.function, &mut calls));
+    // Compilers inline a helper that has one caller, or that is one expression.
+    let stays = |&helper: &usize| {
+        calls[helper] > 1 && !program.helpers[helper].function.block.statements.is_empty()
+    };
+    bill.outlined = (0..calls.len()).filter(stays).collect();
+    getters.iter().for_each(|getter| bill.add_function(&getter.function.block));
+    bill.total().unwrap_or_default()
+}
+
+/// Counts the places from which each helper is called, in a function and in all that it reaches.
+fn count_calls(program: &Program, function: &Function, calls: &mut [usize]) {
+    function.block.walk(&mut |expr| {
+        if let Node::Call(helper, _) = *expr.node {
+            calls[helper] += 1;
+            if calls[helper] == 1 {
+                count_calls(program, &program.helpers[helper].function, calls);
+            }
+        }
+    });
 }
 
 /// Adds one end of a range check. Compilers subtract the domain's lower end, and so need one

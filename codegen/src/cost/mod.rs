@@ -21,7 +21,7 @@
 //! | [`chips`] | The price of each kind of step on each processor. |
 //! | [`bill`] | The walk that adds those up. |
 //! | [`library`] | The steps that may become calls of the compiler's library. |
-//! | `estimate` | The entry points: for a plan's steps, and for a whole getter. |
+//! | `estimate` | The entry points: for a plan's steps, a whole getter, and a library of them. |
 //! | [`throughput`] | A separate, simpler model for `NAME_many`. |
 //!
 //! The scripts in `tests/targets/chips` compare the estimates with real compilers and emulators.
@@ -33,7 +33,7 @@ mod library;
 mod target;
 mod throughput;
 
-pub(crate) use estimate::{estimate, estimate_getter};
+pub(crate) use estimate::{estimate, estimate_functions, estimate_getter};
 pub use target::Target;
 pub(crate) use throughput::estimate_many;
 

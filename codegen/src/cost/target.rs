@@ -58,6 +58,7 @@ struct TargetInfo {
     predicts_branches: bool,
     /// Whether it takes a remainder without a library routine.
     divides: bool,
+    may_have_float_unit: bool,
     /// Whether its estimate of instructions has been checked against a compiler, and so is
     /// reported.
     counts_instructions: bool,
@@ -75,12 +76,14 @@ const GENERIC: TargetInfo = TargetInfo {
     largest_array: usize::MAX,
     predicts_branches: false,
     divides: false,
+    may_have_float_unit: false,
     counts_instructions: false,
     flash_weight: 3,
 };
 
 /// What the large cores have in common.
-const HOST: TargetInfo = TargetInfo { predicts_branches: true, divides: true, ..GENERIC };
+const HOST: TargetInfo =
+    TargetInfo { predicts_branches: true, divides: true, may_have_float_unit: true, ..GENERIC };
 
 /// Every target, in the order of [`Target`]'s variants.
 const TARGETS: &[TargetInfo] = &[
@@ -109,6 +112,7 @@ const TARGETS: &[TargetInfo] = &[
             cortex-m85 armv7 armv7-m armv7e-m",
         triples: &["thumbv7", "thumbv8", "armv7", "armv8"],
         chip: &chips::CORTEX_M4,
+        may_have_float_unit: true,
         divides: true,
         ..GENERIC
     },
@@ -143,6 +147,7 @@ const TARGETS: &[TargetInfo] = &[
                   esp8266 xtensa",
         triples: &["riscv32im", "riscv32em", "riscv32g", "xtensa"],
         chip: &chips::RV32IMC,
+        may_have_float_unit: true,
         divides: true,
         ..GENERIC
     },
@@ -163,6 +168,11 @@ impl Target {
     /// else, and for a processor that is like none, it is [`Target::Generic`].
     pub fn from_cargo() -> Self {
         Self::from_triple(&env::var("TARGET").unwrap_or_default())
+    }
+
+    /// Whether some of the processors that it stands for compute floats in hardware.
+    pub fn may_have_float_unit(self) -> bool {
+        self.info().may_have_float_unit
     }
 
     fn from_triple(triple: &str) -> Self {

@@ -34,13 +34,17 @@ pub(super) struct FloatBits {
     constants: FxHashMap<i128, u32>,
     /// The arrays whose elements are the bits of `f32`s.
     arrays: FxHashSet<usize>,
+    /// Whether a constant with many low zeros is a number in fixed point, as it is in a maths
+    /// library. That is clearer in hex too.
+    pub has_fixed_point: bool,
 }
 
 impl FloatBits {
     pub fn of(verified: &Verified) -> Self {
         let mut analysis = FloatFlow { program: verified.program(), found: Self::default() };
         for getter in verified.getters() {
-            analysis.follow_function(&getter.function, vec![getter.coding == Coding::Float]);
+            let are_floats: Vec<bool> = vec![getter.coding == Coding::Float; getter.function.arity];
+            analysis.follow_function(&getter.function, are_floats);
         }
         analysis.found
     }
@@ -49,7 +53,9 @@ impl FloatBits {
     pub fn has_constant(&self, value: i128, ty: IntType) -> bool {
         // In C, a hex literal with its top bit set would lose its signed type.
         let keeps_its_type: bool = !ty.is_signed || value.abs() < SIGN_BIT;
-        keeps_its_type && self.constants.contains_key(&value.abs())
+        let is_round: bool =
+            self.has_fixed_point && value != 0 && value.trailing_zeros() >= u16::BITS;
+        keeps_its_type && (is_round || self.constants.contains_key(&value.abs()))
     }
 
     pub fn has_array(&self, id: usize) -> bool {
@@ -148,7 +154,7 @@ impl<'a> FloatFlow<'a> {
         is_float |= self.follow(within, &block.result);
         if is_float {
             // The block's other results stand in for the argument, as the ends do in a clamp.
-            results(block).for_each(|result| self.mark(within.function, result, u32::BITS));
+            block.results().for_each(|result| self.mark(within.function, result, u32::BITS));
         }
         is_float
     }
@@ -229,27 +235,18 @@ impl<'a> FloatFlow<'a> {
             }
             Node::Call(helper, _) => {
                 let callee: &Function = &program.helpers[*helper].function;
-                results(&callee.block).for_each(|result| self.mark(callee, result, width));
+                callee.block.results().for_each(|result| self.mark(callee, result, width));
             }
             _ => {}
         }
     }
 }
 
-/// Each expression with which a block may end.
-fn results(block: &Block) -> impl Iterator<Item = &Expr> {
-    let early = block.statements.iter().filter_map(|statement| match statement {
-        Statement::LeaveIf(_, result) => Some(result),
-        _ => None,
-    });
-    early.chain([&block.result])
-}
-
 /// Each expression from which a variable may take its first value. A parameter has none.
 fn definitions(block: &Block, variable: usize) -> Vec<&Expr> {
     let of_statement = |statement| match statement {
         &Statement::Let(id, ref value) if id == variable => vec![value],
-        &Statement::LetBlock(id, ref inner) if id == variable => results(inner).collect(),
+        &Statement::LetBlock(id, ref inner) if id == variable => inner.results().collect(),
         Statement::LetBlock(_, inner) => definitions(inner, variable),
         _ => Vec::new(),
     };

@@ -39,7 +39,8 @@ pub(super) enum Access<'a> {
 impl<'a> Listing<'a> {
     pub fn new(lookup: &'a Lookup, rules: ArrayRules) -> Self {
         let split: Verified = splitting::within_limit(lookup, rules);
-        let (mut verified, floats) = (split.clone(), FloatBits::of(&lookup.verified));
+        let (mut verified, mut floats) = (split.clone(), FloatBits::of(&lookup.verified));
+        floats.has_fixed_point = lookup.math_bits.is_some();
         let (mut readers, mut arrays) = (Readers::new(rules), Vec::<PrintedArray>::new());
         let originals: &[(Arc<Array>, Role)] = &split.program().arrays;
         let names = array_names(&split, lookup.is_compact);

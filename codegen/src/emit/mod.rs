@@ -91,3 +91,35 @@ impl ToTokens for Lookup {
         tokens.extend(rust::items(&rust::with_literals(with_identifiers(self))));
     }
 }
+
+#[cfg(feature = "approximate")]
+impl crate::MathLibrary {
+    /// `no_std` Rust with `pub const fn NAME_sinf(x: f32) -> f32` and the like, to `include!` or
+    /// use as a module.
+    #[cfg(feature = "rust")]
+    pub fn to_rust(&self) -> String {
+        self.lookup.to_rust()
+    }
+
+    /// A C99 and C++ header with `float NAME_sinf(float x)` and the like.
+    #[cfg(feature = "c")]
+    pub fn to_c(&self) -> String {
+        self.lookup.to_c()
+    }
+
+    /// A C source file that defines `sinf` and the like. A program that is linked with it calls
+    /// those in place of libm's.
+    #[cfg(feature = "c")]
+    pub fn to_libm(&self) -> String {
+        opening::comment(&self.lookup, "//") + &c::print_as_libm(self)
+    }
+}
+
+/// The items of [`MathLibrary::to_rust`](crate::MathLibrary::to_rust), without the comment that
+/// opens the file.
+#[cfg(feature = "approximate")]
+impl ToTokens for crate::MathLibrary {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.lookup.to_tokens(tokens);
+    }
+}

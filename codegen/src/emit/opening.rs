@@ -4,7 +4,8 @@
 //! The first three lines are part of the file format. `dabiao-gen` puts the fingerprint after them,
 //! and `--check` reads the command from the first.
 
-use crate::cost::estimate_getter;
+use crate::cost::{estimate_functions, estimate_getter};
+use crate::program::Getter;
 use crate::{Lookup, text};
 
 /// The whole comment, with `mark` at the start of each line. A compact file has only the heading
@@ -22,8 +23,30 @@ pub(super) fn comment(lookup: &Lookup, mark: &str) -> String {
     if lookup.is_compact {
         return heading + &accuracy.unwrap_or_default();
     }
-    let paragraphs = [Some(paragraph(method(lookup))), accuracy, estimate(lookup).map(paragraph)];
+    let paragraphs = match lookup.math_bits {
+        Some(bits) => of_math(lookup, bits).map(|words| Some(paragraph(words))),
+        None => [Some(paragraph(method(lookup))), accuracy, estimate(lookup).map(paragraph)],
+    };
     heading + &paragraphs.into_iter().flatten().collect::<String>() + "\n"
+}
+
+/// The method, the accuracy and the estimate for a maths library.
+fn of_math(lookup: &Lookup, bits: u32) -> [String; 3] {
+    let (verified, target) = (&lookup.verified, lookup.target);
+    let getters: Vec<&Getter> = verified.getters().iter().collect();
+    let flash: usize = estimate_functions(verified.program(), &getters, target).flash;
+    [
+        "Each function takes its floats apart, reduces them to the argument of a kernel, and rounds \
+         what that gives. A kernel is a polynomial in pieces. Every step is on integers, so the \
+         results are the same on every chip."
+            .to_owned(),
+        format!(
+            "Proved for every argument: each result is faithfully rounded to {bits} significant \
+             bits. Zeros, infinities and NaNs are as in Annex F of the C standard, with no errno or \
+             flags. For an angle above 1, the result may be that of an angle 2^-{bits} away."
+        ),
+        format!("Estimate for {target}: {flash} bytes of flash, if every function is called."),
+    ]
 }
 
 /// How the lookup works, from the sentences that its layouts wrote as they added their steps.

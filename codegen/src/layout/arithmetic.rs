@@ -6,7 +6,7 @@
 //! once. Each helper has a [`Intrinsic`], by which the verifier, the cost model and the printers
 //! recognise it.
 //!
-//! The last two functions write no steps. They are exact operations on the generator's own floats.
+//! The last function writes no steps. It is an exact operation on the generator's own floats.
 
 use crate::Target;
 use crate::program::{
@@ -18,11 +18,11 @@ use crate::verify::{HIGH_PRODUCT_LOSS, high_product};
 /// The width of the words in which fixed-point steps compute.
 pub(super) const WORD_BITS: u32 = u32::BITS;
 /// All values of an unsigned word.
-pub(super) const WORDS: Interval = Interval { least: 0, most: u32::MAX as i128 };
+pub(crate) const WORDS: Interval = Interval { least: 0, most: u32::MAX as i128 };
 
 /// How a target gets the high half of a product of two words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Multiplier {
+pub(crate) enum Multiplier {
     /// By one instruction, which gives all 64 bits.
     Long,
     /// From three products of 16-bit halves. That is quicker than a library's routine, and gives a
@@ -65,7 +65,7 @@ impl Multiplier {
 }
 
 /// Writes a count of the leading zeros of `word`, which must be a `u32` other than 0.
-pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
+pub(crate) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
     let zeros_of = |word: i128| (word.max(1) as u32).leading_zeros();
     let zeros: Expr =
         body.call_shared(Intrinsic::LeadingZeros, std::slice::from_ref(word), leading_zeros_helper);
@@ -77,12 +77,12 @@ pub(super) fn leading_zeros(body: &mut Body<'_>, word: &Expr) -> Expr {
 
 /// The helper that counts leading zeros by binary search: whenever the top 16, 8, 4 or 2 bits are
 /// empty, it counts them and shifts them out.
-fn leading_zeros_helper(program: &mut Program) -> Helper {
+pub(crate) fn leading_zeros_helper(program: &mut Program) -> Helper {
     let function: Function =
         program.function(&[("word", Interval::new(1, u32::MAX))], |body, word| {
             let (mut raised, mut zeros): (Expr, Expr) = (word[0].clone(), 1.into());
             for bits in [16, 8, 4, 2] {
-                let is_low = (&raised >> (WORD_BITS - bits)).equals(0);
+                let is_low = raised.upper_bits(WORD_BITS - bits).equals(0);
                 zeros = body.select("zeros", is_low.clone(), &zeros + bits, zeros);
                 raised =
                     body.select("raised", is_low, (&raised * (1 << bits)).within(WORDS), raised);
@@ -114,7 +114,7 @@ pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Ex
                 let top_exponent: i32 = EXPONENT_BIAS + (WORD_BITS as i32 - 1) - fraction - 1;
                 let exponent: Expr = body.define("exponent", Expr::from(top_exponent) - zeros);
                 let mantissa: Expr = raised >> (WORD_BITS - 1 - MANTISSA_BITS);
-                let bits: Expr = body.define("bits", (exponent << MANTISSA_BITS) + mantissa);
+                let bits: Expr = body.define("bits", exponent.raised_by(MANTISSA_BITS) + mantissa);
                 body.choice(fixed.is_below(0), &bits + SIGN_BIT, &bits).within(WORDS)
             });
             let comment =
@@ -129,7 +129,7 @@ pub(super) fn float_bits(body: &mut Body<'_>, fixed: &Expr, fraction: i32) -> Ex
 }
 
 /// Writes the absolute value of `number`.
-pub(super) fn absolute_value(body: &mut Body<'_>, number: &Expr) -> Expr {
+pub(crate) fn absolute_value(body: &mut Body<'_>, number: &Expr) -> Expr {
     let Interval { least, most } = number.interval;
     let sizes = Interval::new(least.max(-most).max(0), most.max(-least));
     body.select(
@@ -149,9 +149,4 @@ pub(crate) fn float_rank(body: &mut Body<'_>, pattern: &Expr, size: &Expr) -> Ex
 /// The logarithm to base 2 of a positive normal number, rounded down.
 pub(super) fn exponent(number: f64) -> i32 {
     (number.to_bits() >> 52) as i32 - 1023
-}
-
-/// Exactly `2^exponent`, which must be a normal `f64`.
-pub(super) fn power_of_two(exponent: i32) -> f64 {
-    f64::from_bits(((1023 + exponent) as u64) << 52)
 }

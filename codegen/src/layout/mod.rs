@@ -34,7 +34,7 @@
 
 #[cfg(feature = "approximate")]
 pub(crate) mod approximate;
-mod arithmetic;
+pub(crate) mod arithmetic;
 pub(crate) mod exact;
 mod keys;
 mod narrowing;
@@ -46,7 +46,6 @@ mod texts;
 
 use std::sync::Arc;
 
-pub(crate) use arithmetic::float_rank;
 pub(crate) use exact::axes::{packed_plan, plain_plan, table_plans};
 pub(crate) use exact::dont_care::{completions, fill_by_repeating, with_dont_cares};
 pub(crate) use exact::fields::{packed, whole_bytes};

@@ -7,16 +7,21 @@
 //! - `extras` describes the optional items, such as `NAME_copy`.
 //! - `example` chooses the call that a C header shows.
 //! - `interface` lets the Python package call a lookup without compiling it.
+//! - `math` wraps a lookup whose getters are functions of libm.
 
 mod example;
 mod extras;
 mod interface;
+#[cfg(feature = "approximate")]
+mod math;
 
 pub(crate) use example::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
 pub(crate) use extras::{
     COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
 };
 pub use interface::{Interface, Takes};
+#[cfg(feature = "approximate")]
+pub use math::{MathCost, MathLibrary};
 use proc_macro2::{Ident, TokenStream};
 
 use crate::program::{IntType, Record, Signature, TextPurpose, Texts};
@@ -42,6 +47,8 @@ pub struct Lookup {
     /// The shape of the result, with its labels and the names of its fields.
     pub(crate) record: Record,
     pub(crate) accuracy: Option<Accuracy>,
+    /// The significant bits of the results, if the getters are functions of libm.
+    pub(crate) math_bits: Option<u32>,
     pub(crate) extras: Extras,
     /// The call that a C header shows.
     pub(crate) example: Option<Example>,
@@ -98,6 +105,7 @@ impl Lookup {
             target,
             record: Record::default(),
             accuracy: None,
+            math_bits: None,
             extras: Extras::default(),
             wrapper: None,
             section: None,

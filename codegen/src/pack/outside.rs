@@ -12,7 +12,7 @@
 //! integer steps alone.
 
 use crate::Outside;
-use crate::layout::float_rank;
+use crate::layout::arithmetic::float_rank;
 use crate::program::{Body, Coding, Expr, IntType, Interval, Parameter, Program, SIGN_BIT};
 
 /// Adds a helper that clamps or wraps any argument into its domain, and returns the helper's

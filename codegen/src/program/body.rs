@@ -22,6 +22,7 @@
 //! gets no variable, and an unused variable is removed at the end. Nothing here is trusted, since
 //! the verifier runs the finished function.
 
+use std::array;
 use std::sync::Arc;
 
 use super::{
@@ -192,17 +193,29 @@ impl<'a> Body<'a> {
         arguments: &[Expr],
         write: impl FnOnce(&mut Program) -> Helper,
     ) -> Expr {
-        let is_wanted = |helper: &Helper| helper.function.intrinsic == Some(intrinsic);
-        let helper: usize = self.program.helpers.iter().position(is_wanted).unwrap_or_else(|| {
-            let mut helper: Helper = write(self.program);
-            helper.function.intrinsic = Some(intrinsic);
-            while self.program.helpers.iter().any(|earlier| earlier.name == helper.name) {
-                helper.name.insert_str(0, "other_");
-            }
-            self.program.helpers.push(helper);
-            self.program.helpers.len() - 1
-        });
+        let helper: usize = self.program.shared(intrinsic, write);
         self.call(helper, arguments)
+    }
+
+    /// Calls the helper of this name. If the program has none yet, `write` adds its statements.
+    /// Each argument comes after its parameter's name, and the interval for all calls.
+    pub fn call_named<const COUNT: usize>(
+        &mut self,
+        [name, comment]: [&'static str; 2],
+        arguments: [(&'static str, Interval, &Expr); COUNT],
+        write: impl FnOnce(&mut Body<'_>, [&Expr; COUNT]) -> Expr,
+    ) -> Expr {
+        let helper: usize = self.program.helper_named(name).unwrap_or_else(|| {
+            let parameters = arguments.map(|(name, interval, _)| (name, interval));
+            let function: Function = self
+                .program
+                .function(&parameters, |body, all| write(body, array::from_fn(|at| &all[at])));
+            let helper: usize = self.program.add(name, function);
+            self.program.helpers[helper].comment = Some(comment);
+            helper
+        });
+        let call: Expr = self.call(helper, &arguments.map(|(.., argument)| argument.clone()));
+        call.within(self.program.helpers[helper].function.block.interval())
     }
 
     /// Reads an array into a named variable.
@@ -375,13 +388,9 @@ impl<'a> Body<'a> {
                 statement => statements.push(statement),
             }
         }
-        let widen = |interval: Interval, statement: &Statement| match statement {
-            Statement::LeaveIf(_, value) => interval.union(value.interval),
-            _ => interval,
-        };
-        let interval = statements.iter().fold(result.interval, widen);
-        let block =
-            Block { statements, result }.cast(IntType::holding(interval, self.program.narrowest));
+        let block = Block { statements, result };
+        let interval: Interval = block.interval();
+        let block: Block = block.cast(IntType::holding(interval, self.program.narrowest));
         (block.with_result_inlined(), interval)
     }
 }

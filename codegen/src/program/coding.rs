@@ -23,6 +23,8 @@ pub(crate) const SIGN_BIT: i128 = 1 << 31;
 pub(crate) const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 /// The exponent field of 1.0.
 pub(crate) const EXPONENT_BIAS: i32 = f32::MAX_EXP - 1;
+pub(crate) const ONE_BITS: i128 = 1.0_f32.to_bits() as i128;
+pub(crate) const INFINITY_BITS: i128 = f32::INFINITY.to_bits() as i128;
 
 /// What the numbers of an argument or a result stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +55,11 @@ pub(crate) fn truncated(value: f64) -> i128 {
         value as i128
     }
     if value.abs() < i64::MAX as f64 { (value as i64).into() } else { of_wide(value) }
+}
+
+/// Exactly `2^exponent`, which must be a normal `f64`.
+pub(crate) const fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((1023 + exponent) as u64) << 52)
 }
 
 impl Coding {

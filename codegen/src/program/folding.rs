@@ -63,6 +63,22 @@ impl Expr {
         Self::new(Node::Binary { operator, wraps: false, left, right: count }, interval, narrowest)
     }
 
+    /// `self >> count`. On a bytewise target, where a long shift is a loop, whole bytes are dropped
+    /// first if that leaves a narrower type to shift.
+    pub fn upper_bits(&self, count: u32) -> Self {
+        let bits: u32 =
+            if self.narrowest == u8::BITS && count > u16::BITS { count % u8::BITS } else { 0 };
+        let upper: Self = self >> (count - bits);
+        if bits == 0 { upper } else { upper.within(upper.interval) >> bits }
+    }
+
+    /// `self << count`. On a bytewise target the bits are shifted first, while the value is narrow,
+    /// and then the whole bytes.
+    pub fn raised_by(&self, count: u32) -> Self {
+        let bits: u32 = if self.narrowest == u8::BITS { count % u8::BITS } else { 0 };
+        (self << bits) << (count - bits)
+    }
+
     /// The value modulo 2^`bits`.
     pub fn modulo_bits(&self, bits: u32) -> Self {
         self & ((1_i128 << bits) - 1)

@@ -18,7 +18,7 @@
 //! The file also has the two clean-ups that `Body` applies to what it builds: dead code
 //! elimination, and inlining a variable that only names the result.
 
-use super::{Condition, Expr, IntType, Node};
+use super::{Condition, Expr, IntType, Interval, Node};
 
 /// One step of a block. A `usize` is an index into the function's variables.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,6 +77,14 @@ pub(crate) enum Intrinsic {
     /// Converts a fixed-point number with `fraction` bits of fraction to the bit pattern of an
     /// `f32`, rounding towards zero.
     Float { fraction: i32, is_signed: bool },
+    /// Takes a float's bits to its *log scale*: the exponent of its size, times 2^23, plus the 23
+    /// bits of its fraction. A subnormal is normalised first.
+    LogScale,
+    /// Takes a `u32` above 0 and an exponent to the bits of the float for `value * 2^exponent`,
+    /// rounded to so many significant bits.
+    Rounded { bits: u32 },
+    /// Takes the log scale of any number but zero to 0 for an even one, to 2^31 for an odd one, and otherwise to 1.
+    Parity,
 }
 
 impl Loop {
@@ -150,6 +158,20 @@ impl Block {
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         self.statements.iter().for_each(|statement| statement.walk(visit));
         self.result.walk(visit);
+    }
+
+    /// Each expression with which the block may end.
+    pub fn results(&self) -> impl Iterator<Item = &Expr> {
+        let early = self.statements.iter().filter_map(|statement| match statement {
+            Statement::LeaveIf(_, result) => Some(result),
+            _ => None,
+        });
+        early.chain([&self.result])
+    }
+
+    /// The interval that is claimed for its results.
+    pub(super) fn interval(&self) -> Interval {
+        self.results().map(|result| result.interval).fold(Interval::NONE, Interval::union)
     }
 
     pub fn assigns(&self, variable: usize) -> bool {

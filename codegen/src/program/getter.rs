@@ -29,10 +29,13 @@ pub(crate) struct Getter {
     pub function: Function,
     /// The names under which the function is printed.
     pub signatures: Vec<Signature>,
+    /// How many numbers an answer has. That is one for each of the program's scalars, unless its
+    /// getters differ, as a maths library's do.
+    pub outputs: usize,
     /// Whether each argument counts only modulo the length of its domain.
     pub wraps: bool,
-    /// What the arguments stand for. A getter of a float has one parameter, which is the float's
-    /// bit pattern, and whose domain is given in ranks.
+    /// What the arguments stand for. A parameter for a float is its bit pattern, and has its
+    /// domain in ranks.
     pub coding: Coding,
 }
 
@@ -64,6 +67,11 @@ impl Parameter {
         Self { name, ty: IntType::unsigned(32), domain: Interval::new(least, most) }
     }
 
+    /// For a parameter that is a float's bits, the name of that float.
+    pub fn float_name(&self) -> &'static str {
+        self.name.strip_suffix("_bits").unwrap_or("x")
+    }
+
     /// The parameters of a helper that is given only arguments within their domains.
     pub fn domains(all: &[Self]) -> Vec<(&'static str, Interval)> {
         all.iter().map(|parameter| (parameter.name, parameter.domain)).collect()
@@ -88,6 +96,7 @@ impl Getter {
         parameters: &[Parameter],
         write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
     ) -> Self {
+        let outputs: usize = program.scalars.len();
         let mut body = Body::new(program);
         body.variables.extend(parameters.iter().map(|one| (one.name, one.ty)));
         let argument = |(at, one): (usize, &Parameter)| Expr::of_type(Node::Variable(at), one.ty);
@@ -95,7 +104,14 @@ impl Getter {
         let answer: Expr = write(&mut body, &arguments);
         let function: Function = body.finish(parameters.len(), answer);
         let parameters: Vec<Parameter> = parameters.to_vec();
-        Self { parameters, function, signatures: Vec::new(), wraps: false, coding: Coding::Whole }
+        Self {
+            parameters,
+            function,
+            signatures: Vec::new(),
+            outputs,
+            wraps: false,
+            coding: Coding::Whole,
+        }
     }
 
     /// Builds the usual getter, which refuses arguments outside their domains, and otherwise calls

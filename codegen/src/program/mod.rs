@@ -66,7 +66,10 @@ use std::sync::Arc;
 
 pub(crate) use array::{Array, Contents, Role};
 pub(crate) use body::Body;
-pub(crate) use coding::{Coding, EXPONENT_BIAS, MANTISSA_BITS, SIGN_BIT, real, truncated};
+pub(crate) use coding::{
+    Coding, EXPONENT_BIAS, INFINITY_BITS, MANTISSA_BITS, ONE_BITS, SIGN_BIT, power_of_two, real,
+    truncated,
+};
 pub(crate) use condition::{Comparison, Condition};
 pub(crate) use dump::Dump;
 pub(crate) use expr::{Expr, Node};
@@ -92,7 +95,7 @@ pub(crate) struct Program {
     /// The type of each number that a getter returns.
     pub scalars: Vec<Scalar>,
     /// A word for each of those numbers, which its arrays and helpers are named after. Empty if
-    /// there is only one.
+    /// there is only one. In a maths library, there is a word for each kernel instead.
     pub field_words: Vec<String>,
     /// The lists of texts that numbers stand for. No two have one purpose.
     pub texts: Vec<Texts>,
@@ -173,5 +176,31 @@ impl Program {
     pub fn add(&mut self, name: impl Into<String>, function: Function) -> usize {
         self.helpers.push(Helper { name: name.into(), comment: None, function });
         self.helpers.len() - 1
+    }
+
+    pub fn helper_named(&self, name: &str) -> Option<usize> {
+        self.helpers.iter().position(|helper| helper.name == name)
+    }
+
+    /// The index of the helper that implements this operation, if there is one.
+    pub fn implementing(&self, intrinsic: Intrinsic) -> Option<usize> {
+        self.helpers.iter().position(|helper| helper.function.intrinsic == Some(intrinsic))
+    }
+
+    /// The same, but if there is no such helper yet, `write` makes it.
+    pub fn shared(
+        &mut self,
+        intrinsic: Intrinsic,
+        write: impl FnOnce(&mut Self) -> Helper,
+    ) -> usize {
+        self.implementing(intrinsic).unwrap_or_else(|| {
+            let mut helper: Helper = write(self);
+            helper.function.intrinsic = Some(intrinsic);
+            while self.helper_named(&helper.name).is_some() {
+                helper.name.insert_str(0, "other_");
+            }
+            self.helpers.push(helper);
+            self.helpers.len() - 1
+        })
     }
 }

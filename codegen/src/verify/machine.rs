@@ -44,6 +44,10 @@ pub(super) struct LoadedProgram<'a> {
     pub contents: &'a [Option<Arc<Vec<u8>>>],
 }
 
+/// Gives the result of a call from what has been proved of its helper, so that the helper's steps
+/// need not be run. It takes the helper's number and the arguments. With `None`, they are run.
+pub(super) type Contracts<'a, V> = dyn Fn(usize, &[V]) -> Option<V> + 'a;
+
 /// Runs the functions of one program, on values of type `V`. It keeps its allocations and caches
 /// from run to run.
 pub(super) struct Machine<'a, V> {
@@ -61,6 +65,7 @@ pub(super) struct Machine<'a, V> {
     /// choice gives the union of its sides. If not, such a read fails unless all those items are
     /// equal, and such a choice unless its test narrows a variable.
     pub scans_arrays: bool,
+    pub contracts: Option<&'a Contracts<'a, V>>,
     /// The union of the items of each scan so far, by its array and the ends of its indices.
     scans: BTreeMap<(usize, i128, i128), Option<V>>,
     /// For each array that has been read at an interval without a scan, the indices whose items
@@ -106,6 +111,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             answer: Vec::new(),
             text: Vec::new(),
             scans_arrays: false,
+            contracts: None,
             scans: BTreeMap::new(),
             changes: BTreeMap::new(),
             failed_step: None,
@@ -120,6 +126,14 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             self.failed_step.get_or_insert_default();
         }
         result
+    }
+
+    /// Like [`Machine::call`], for a helper. Its contract or its intrinsic stands in for its steps,
+    /// as in a call from another function.
+    pub fn call_helper(&mut self, helper: usize, arguments: &[V]) -> Option<V> {
+        self.enter(&self.loaded.program.helpers[helper].function, arguments);
+        self.stack.truncate(arguments.len());
+        self.run_helper(helper, 0)
     }
 
     /// The error for the last call, which must have been of `function`. It names the step that
@@ -296,7 +310,14 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 let first: usize = self.text_index(index)?;
                 V::from_bytes(self.text.get(first..)?.get(..expr.ty.bits as usize / 8)?)
             }
-            Node::Call(helper, arguments) => self.call_helper(*helper, arguments),
+            Node::Call(helper, arguments) => {
+                let frame: usize = self.stack.len();
+                for argument in arguments {
+                    let argument: V = self.value(argument)?;
+                    self.stack.push(argument);
+                }
+                self.run_helper(*helper, frame)
+            }
             Node::Answer(numbers) => {
                 self.answer.clear();
                 for number in numbers {
@@ -345,21 +366,16 @@ impl<'a, V: MachineValue> Machine<'a, V> {
         (changes_up_to(indices.least) == changes_up_to(indices.most)).then(|| V::exactly(first))
     }
 
-    /// Runs a helper in a frame of its own, or uses the model of its intrinsic if the values have
-    /// one.
-    fn call_helper(&mut self, helper: usize, arguments: &[Expr]) -> Option<V> {
+    /// Runs a helper whose arguments are on the stack from `frame` on. A contract, or the model of
+    /// an intrinsic if the values have one, takes the place of its steps.
+    fn run_helper(&mut self, helper: usize, frame: usize) -> Option<V> {
         let callee: &Function = &self.loaded.program.helpers[helper].function;
-        let (callers_frame, frame) = (self.frame, self.stack.len());
-        for argument in arguments {
-            let argument: V = self.value(argument)?;
-            self.stack.push(argument);
-        }
-        let given: &[V] = &self.stack[frame..];
+        let (callers_frame, given): (usize, &[V]) = (self.frame, &self.stack[frame..]);
         // A printer may count leading zeros by an instruction that is undefined for 0.
         let is_undefined: bool =
             callee.intrinsic == Some(Intrinsic::LeadingZeros) && given[0].interval().has(0);
-        let modelled: Option<V> =
-            callee.intrinsic.and_then(|intrinsic| V::of_intrinsic(intrinsic, given));
+        let modelled: Option<V> = (self.contracts.and_then(|contracts| contracts(helper, given)))
+            .or_else(|| V::of_intrinsic(callee.intrinsic?, given));
         self.stack.resize(frame + callee.variables.len(), V::exactly(0));
         self.frame = frame;
         let result: Option<V> =

@@ -48,6 +48,7 @@
 //! | Keys of a perfect hash | Intervals, with an argument by counting | [`hash`] |
 //! | Keys of text | Intervals, and bits traced to the bytes of the text | [`text_keys`] |
 //! | A wide or float domain of a formula | Taylor models | [`approximation::ranges`] |
+//! | Every float, or every pair, for libm's functions | Taylor models, and symbolic products | [`math`] |
 //! | Those outside the domain | Intervals, with congruences for a wrap | [`outside`] |
 //!
 //! The callers state what they want as a [`Specification`], or directly as [`Claim`]s.
@@ -63,6 +64,8 @@ mod claim;
 mod hash;
 mod high_product;
 mod machine;
+#[cfg(feature = "approximate")]
+pub(crate) mod math;
 mod outside;
 mod runner;
 mod specification;

@@ -20,6 +20,15 @@ impl Verified {
         let machine = Machine::new(self.loaded());
         Runner { getter: &self.getters[0], outside: &self.outside[0], machine }
     }
+
+    /// The answer of any getter, for arguments of its parameters' types. `None` if they are too
+    /// many or too few.
+    pub fn answer_of(&self, getter: usize, arguments: &[i128]) -> Option<Vec<i128>> {
+        let (function, mut machine) = (&self.getters[getter].function, Machine::new(self.loaded()));
+        (arguments.len() == function.arity)
+            .then(|| machine.answer(function, arguments))?
+            .map(<[i128]>::to_vec)
+    }
 }
 
 impl Runner<'_> {

@@ -13,7 +13,7 @@
 //! - A helper calls only earlier helpers, so there is no recursion.
 //! - No exit stands directly in a loop.
 //! - Only a function that has a text reads it or passes it on, and only a buffer is written.
-//! - Each result of a getter is a refusal, or has one number for each scalar. A getter that is
+//! - Each result of a getter is a refusal, or has as many numbers as it says. A getter that is
 //!   printed with a bare result cannot refuse.
 //!
 //! Whatever depends on values, such as an overflow or an index out of range, is left to the
@@ -37,7 +37,12 @@ pub(super) fn is_getter_typed(program: &Program, getter: &Getter) -> bool {
     declared.eq(function.parameters().iter().copied())
         && getter.parameters.iter().all(holds_its_domain)
         && !(has_total_signature && getter.can_fail())
-        && Checker::new(program, function, program.helpers.len()).is_function_typed(true)
+        && getter.outputs <= program.scalars.len()
+        && Checker {
+            outputs: getter.outputs,
+            ..Checker::new(program, function, program.helpers.len())
+        }
+        .is_function_typed(true)
 }
 
 /// Checks one function.
@@ -49,6 +54,8 @@ struct Checker<'a> {
     /// The variables that may be used here, in the order of their definitions. The parameters come
     /// first.
     in_scope: Vec<usize>,
+    /// How many numbers an answer has.
+    outputs: usize,
 }
 
 /// Whether Rust and C both have the type.
@@ -58,7 +65,7 @@ fn is_standard(ty: IntType) -> bool {
 
 impl<'a> Checker<'a> {
     fn new(program: &'a Program, function: &'a Function, callable: usize) -> Self {
-        Self { program, function, callable, in_scope: (0..function.arity).collect() }
+        Self { program, function, callable, in_scope: (0..function.arity).collect(), outputs: 0 }
     }
 
     fn is_function_typed(&mut self, is_getter: bool) -> bool {
@@ -126,7 +133,7 @@ impl<'a> Checker<'a> {
         match (result, &*value.node) {
             (Some(ty), _) => self.has_type(value, ty),
             (None, Node::Answer(numbers)) => {
-                [0, self.program.scalars.len()].contains(&numbers.len())
+                [0, self.outputs].contains(&numbers.len())
                     && numbers.iter().zip(&self.program.scalars).all(is_number)
             }
             (None, _) => false,

@@ -6,8 +6,8 @@
 //! so it may give too wide a result, but never too narrow a one: for `x` in 2..=4, `x - x` is
 //! -2..=2.
 //!
-//! Three more domains are beside the proofs that need them: `Residue` in `outside`, `ByteTrace` in
-//! `text_keys`, and `ModelledInteger` in `approximation::ranges`.
+//! Four more domains are beside the proofs that need them: `Residue` in `outside`, `ByteTrace` in
+//! `text_keys`, `ModelledInteger` in `approximation::ranges`, and `Symbolic` in `math::pairs`.
 
 use crate::program::{Comparison, Expr, IntType, Interval, Intrinsic, Operator};
 
@@ -143,12 +143,12 @@ impl MachineValue for Interval {
         if !(is_safe(right.least) && is_safe(right.most) && has_interval) {
             return None;
         }
-        let masked: Option<Self> = match operator {
-            Operator::And => keep_low_bits(left, right),
-            Operator::Or => set_bit(left, right),
-            _ => None,
+        let is_mask: bool = operator.is_bitwise() && right.least == right.most;
+        let exact: Self = match is_mask.then(|| masked_ends(operator, left, right.least)).flatten()
+        {
+            Some([first, last]) => Self::new(first.min(last), first.max(last)),
+            None => operator.interval(left, right),
         };
-        let exact: Self = masked.unwrap_or(operator.interval(left, right));
         (wraps || step.ty.holds(exact)).then(|| exact.cast(step))
     }
 
@@ -161,21 +161,14 @@ impl MachineValue for Interval {
     }
 }
 
-/// The exact interval of `numbers & mask`, if the mask is one constant of low bits, and the numbers
-/// agree in all higher bits. For example, 0x123..=0x145 and 0xff give 0x23..=0x45.
-fn keep_low_bits(numbers: Interval, masks: Interval) -> Option<Interval> {
-    let mask: i128 = masks.most;
-    let is_low_bits: bool = masks.least == mask && mask & (mask + 1) == 0;
-    (is_low_bits && (numbers.least ^ numbers.most) & !mask == 0)
-        .then(|| Interval::new(numbers.least & mask, numbers.most & mask))
-}
-
-/// The exact interval of `numbers | bit`, if that sets one constant bit, and the numbers agree in
-/// it and in all higher ones.
-fn set_bit(numbers: Interval, bits: Interval) -> Option<Interval> {
-    let bit: i128 = bits.most;
-    (bits.least == bit && bit.count_ones() == 1 && numbers.least ^ numbers.most < bit)
-        .then(|| Interval::new(numbers.least | bit, numbers.most | bit))
+/// What a bitwise step with a constant makes of the first and the last of these numbers, if the
+/// constant has all of the bits that change among them, or none. The step then shifts the numbers,
+/// mirrors them, or makes them all one. So 0x123..=0x145 and 0xff give 0x23 and 0x45.
+pub(super) fn masked_ends(operator: Operator, numbers: Interval, mask: i128) -> Option<[i128; 2]> {
+    let differing: i128 = numbers.least ^ numbers.most;
+    let changing: i128 = if differing < 0 { -1 } else { (2 << differing.checked_ilog2()?) - 1 };
+    let ends: [i128; 2] = [numbers.least, numbers.most].map(|end| operator.apply(end, mask));
+    [0, changing].contains(&(mask & changing)).then_some(ends)
 }
 
 /// Whether Rust, C and Python all define the operator for these operands, and agree on it. Overflow

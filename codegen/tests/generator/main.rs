@@ -9,6 +9,7 @@ mod game;
 mod headers;
 mod many;
 mod maps;
+mod math;
 mod matrix_games;
 mod outside;
 mod printed;

@@ -13,6 +13,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyFloat, PyInt, PyList, PyString};
 
+use super::math::MathFunctions;
 use super::packed::{PackedTable, to_python_error};
 use crate::threads::{catching_panics, on_own_thread};
 
@@ -130,6 +131,27 @@ impl PackRequest {
             bindings::Packed::new(request, Arc::new(move |note| notes.add(note)))
         })?;
         packed.map(PackedTable::new).map_err(to_python_error)
+    }
+
+    /// Makes libm's functions with these names, for the options that have been set.
+    fn math(
+        &self,
+        py: Python<'_>,
+        names: Vec<String>,
+        bits: i64,
+        libm: bool,
+    ) -> PyResult<MathFunctions> {
+        let (request, notes) = (self.request.clone(), self.notes.clone());
+        let generated = on_own_thread(py, move || {
+            bindings::GeneratedMath::new(
+                &names,
+                bits,
+                libm,
+                request,
+                Arc::new(move |note| notes.add(note)),
+            )
+        })?;
+        generated.map(MathFunctions).map_err(to_python_error)
     }
 
     /// The notes that have come since the last call, from packing or from writing.

@@ -1,5 +1,5 @@
-//! The options `-o` and `--check`, which `emit` and `pack` share: write the generated file, or
-//! check that it is up to date.
+//! The options `-o` and `--check`, which `emit`, `pack` and `math` share: write the generated
+//! file, or check that it is up to date.
 //!
 //! A generated file carries a fingerprint of its values and options. A check compares fingerprints,
 //! so it does not have to generate the text.

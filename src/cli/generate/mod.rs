@@ -1,12 +1,13 @@
 //! The commands of `dabiao-gen`, which solves the problems and generates tables.
 //!
-//! Each command has a module of its name. `export` writes or checks the generated file for both
-//! `emit` and `pack`.
+//! Each command has a module of its name. `export` writes or checks the generated file for `emit`,
+//! `pack` and `math`.
 
 mod bench;
 mod emit;
 mod explain;
 mod export;
+mod math;
 mod pack;
 mod scan;
 mod solve;
@@ -43,6 +44,7 @@ Examples:
   dabiao-gen solve game 3 100 90
   dabiao-gen emit game -o dabiao_game.h
   dabiao-gen pack squares.txt -o square.rs
+  dabiao-gen math sinf cosf --target cortex-m0 -o fast.c
   dabiao-gen scan firmware.o
   dabiao-gen explain game 1 3 3
   dabiao-gen bench
@@ -91,6 +93,17 @@ floor, min and clamp. Angles are in radians. Without --max-error or
 --relative-error, values are rounded to the nearest, and a half to even."
     )]
     Pack(Box<pack::PackArguments>),
+
+    /// Write libm's functions for a small chip, proved on every float
+    ///
+    /// They compute in integers, take a fraction of libm's flash and time on a chip with no
+    /// floating-point unit, and give the same bits everywhere. A .h or .rs file has NAME_sinf and
+    /// the like. A .c file has sinf itself: link it, and the program's own calls go there.
+    #[command(short_help_lists(&["functions", "output", "bits", "target", "report"]), after_help = "\
+Examples:
+  dabiao-gen math sinf cosf atan2f --target cortex-m0 -o fast.h   # fast_sinf
+  dabiao-gen math sinf cosf atan2f --target cortex-m0 -o fast.c   # sinf")]
+    Math(Box<math::MathArguments>),
 
     /// List a firmware's arrays, by the flash that packing would save
     #[command(
@@ -160,6 +173,7 @@ fn run(program: GenCommand) -> Result<(), Failure> {
         }
         GenCommand::Emit(arguments) => emit::run(*arguments),
         GenCommand::Pack(arguments) => pack::run(&arguments),
+        GenCommand::Math(arguments) => math::run(*arguments),
         GenCommand::Scan(arguments) => scan::run(&arguments),
         GenCommand::Explain(arguments) => explain::run(&arguments),
         GenCommand::Bench(arguments) => bench::run(&arguments),

@@ -10,10 +10,12 @@
 //! the values and the options.
 //!
 //! `printer` prints a lookup with the command that makes it, `fingerprint` marks the file and reads
-//! such marks, and `identity` says what of a table is hashed.
+//! such marks, and `identity` says what of a table is hashed. `math` takes libm's functions to a file
+//! by the same printer.
 
 pub(crate) mod fingerprint;
 mod identity;
+mod math;
 mod printer;
 
 use std::sync::OnceLock;
@@ -25,6 +27,7 @@ use serde_json::{Value, json};
 use super::{Error, FrontEnd, Loaded, Remark, Source, Spec, formula};
 use crate::options::message;
 use fingerprint::{Freshness, StoredFile};
+pub(crate) use math::MathRequest;
 pub(crate) use printer::{FilePrinter, FileSubject, language_of, name_of};
 
 /// A spec's source that has been read, and the table that it makes.

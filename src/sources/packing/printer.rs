@@ -27,6 +27,8 @@ pub(crate) enum FileSubject<'a> {
     Table(&'a Loaded),
     /// A built-in problem, with its own options.
     Problem(String, Vec<Setting>),
+    /// libm's functions with these names, and their own options.
+    Math(Vec<String>, Vec<Setting>),
 }
 
 /// All that a file's text depends on, besides its lookup.
@@ -60,6 +62,10 @@ impl FilePrinter {
                 settings.extend(own);
                 ("emit", vec![name], None)
             }
+            FileSubject::Math(names, own) => {
+                settings.extend(own);
+                ("math", names, None)
+            }
         };
         table.map_or(Ok(()), |loaded| check_texts(loaded, spec))?;
         let options: Vec<String> =
@@ -67,10 +73,9 @@ impl FilePrinter {
         // One input has many spellings, so its values stand for it.
         let mut values = table.into_iter().flat_map(Loaded::identity).peekable();
         let types: Option<String> = table.and_then(|one| one.types_from(TypesOrigin::SourceText));
-        let named: &str =
-            opening.last().filter(|_| values.peek().is_none()).map_or("", String::as_str);
+        let named: String = if values.peek().is_none() { opening.join(" ") } else { String::new() };
         let inputs = InputHashes::new(
-            [verb, named].into_iter().chain(options.iter().map(String::as_str)),
+            [verb, &named].into_iter().chain(options.iter().map(String::as_str)),
             values,
             types.as_deref(),
         );
@@ -110,14 +115,22 @@ impl FilePrinter {
 
     /// The whole file for a lookup.
     pub fn text(&self, lookup: Lookup) -> String {
+        self.with_fingerprint(&(self.print)(&self.prepared(lookup)))
+    }
+
+    /// The lookup with the file's name, section and command.
+    pub(super) fn prepared(&self, lookup: Lookup) -> Lookup {
         let lookup: Lookup = self.name.iter().cloned().fold(lookup, Lookup::renamed);
         let lookup: Lookup = self.section.iter().cloned().fold(lookup, Lookup::in_section);
         let lookup: Lookup = if self.is_compact { lookup.compact() } else { lookup };
-        let lookup: Lookup = match &self.call {
+        match &self.call {
             Some((function, arguments)) => lookup.made_by_call(function, arguments),
             None => lookup.made_by(&self.words),
-        };
-        fingerprint::with_fingerprint(&(self.print)(&lookup), self.inputs)
+        }
+    }
+
+    pub(super) fn with_fingerprint(&self, code: &str) -> String {
+        fingerprint::with_fingerprint(code, self.inputs)
     }
 }
 

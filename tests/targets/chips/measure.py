@@ -2,12 +2,13 @@
 
 A *probe* is one C function that calls the lookup in t.h. Linked alone, it gives the flash. Linked with a
 *driver* that calls it on a list of cases, it gives the time: from a timer on a simulated AVR, and on a
-Cortex-M0 by adding up the cycles of the instructions that QEMU traces.
+Cortex-M0 by adding up the cycles of the instructions that QEMU traces. On other chips those instructions are counted.
 """
 
 import itertools
 import re
 import subprocess
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,12 +62,24 @@ int main(void) {
 }
 #else
 void _start(void) {
+#ifdef __riscv
+    __asm__ volatile(".option push\\n .option norelax\\n la gp, __global_pointer$\\n .option pop" : : : "memory");
+#endif
     unsigned wrong = 0;
     for (const struct one *one = cases; one < cases + COUNT; one++) {
         const ARGUMENT i = one->i, j = one->j;
         wrong |= IS_WRONG(probe(ARGUMENTS));
     }
+#ifdef __riscv
+    // An RV32E core passes the number of a system call in t0.
+    __asm__("mv a0, %0\\n li t0, 93\\n" : : "r"(wrong) : "a0", "t0");
+#ifndef __riscv_32e
+    __asm__("li a7, 93");
+#endif
+    __asm__("ecall");
+#else
     __asm__("mov r0, %0\\n mov r7, #1\\n svc 0" : : "l"(wrong) : "r0");
+#endif
 }
 #endif
 """
@@ -130,27 +143,26 @@ def results_on_host(folder: Path, indices: range) -> list[int]:
     return [int(word) for word in run("./host", folder=folder).split()]
 
 
-def flash(folder: Path, compiler: list[str], *, calls_libm: bool = False) -> int:
-    """The bytes of the probe, with whatever it needs from the compiler's libraries. Only libm may take RAM."""
-    libraries = ["-lm", "-lgcc"] if calls_libm else ["-lgcc"]
-    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", *libraries, "-o", "alone", folder=folder)
+def flash(folder: Path, compiler: list[str], linked: Sequence[str] = ()) -> int:
+    """The bytes of the probe, with whatever it needs of `linked` and of the compiler's own. Only libm may take RAM."""
+    run(*compiler, "-nostartfiles", "-Wl,-e,probe", "probe.c", *linked, "-lgcc", "-o", "alone", folder=folder)
     listing = run(compiler[0].replace("gcc", "size"), "-A", "alone", folder=folder)
     sizes = {
         words[0]: int(words[1])
         for words in map(str.split, listing.splitlines())
         if len(words) == 3 and words[1].isdigit()
     }
-    if (sizes.get(".data") or sizes.get(".bss")) and not calls_libm:
+    if (sizes.get(".data") or sizes.get(".bss")) and "-lm" not in linked:
         raise SystemExit("FAILED: the lookup takes static RAM")
-    return sizes[".text"] + sizes.get(".rodata", 0)
+    return sizes[".text"] + sizes.get(".rodata", 0) + sizes.get(".data", 0)
 
 
-def on_avr(folder: Path, *, calls_libm: bool = False) -> Measured:
-    run(*AVR, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
+def on_avr(folder: Path, linked: Sequence[str] = ()) -> Measured:
+    run(*AVR, "driver.c", "probe.c", *linked, "-o", "whole", folder=folder)
     said = re.search(r"right (\d+)", run("simavr", "-m", "atmega644p", "-f", 16_000_000, "whole", folder=folder))
     if not said:
         raise SystemExit("FAILED: a wrong value on AVR")
-    return Measured(flash(folder, AVR, calls_libm=calls_libm), int(said[1]))
+    return Measured(flash(folder, AVR, linked), int(said[1]))
 
 
 def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
@@ -162,20 +174,36 @@ def cortex_m0_cycles(mnemonic: str, operands: str, jumps: bool) -> int:
     return 1 + 2 * jumps + (mnemonic == "bl")
 
 
-def on_cortex_m0(folder: Path, *, calls_libm: bool = False) -> Measured:
-    run(*CORTEX_M0, "driver.c", "probe.c", "-lm", "-o", "whole", folder=folder)
+def cycles_of_calls(folder: Path) -> list[int]:
+    """Runs the program `whole` for a Cortex-M0, and gives the cycles of each call that its `_start` makes."""
     run("qemu-arm", "-singlestep", "-d", "exec,nochain", "-D", "trace", "whole", folder=folder)
     listing = run("arm-none-eabi-objdump", "-d", "whole", folder=folder)
     rows = re.findall(r"^ +(\w+):\t([0-9a-f ]+)\t(\S+)\t?(.*)", listing, re.MULTILINE)
     code = {int(at, 16): (2 * len(encoding.split()), name, operands) for at, encoding, name, operands in rows}
     steps = re.findall(r"\[\w+/(\w+)/.*\] ?(\w*)", (folder / "trace").read_text())
-    slowest = cycles = 0
+    calls, caller = [], "_start"
     for (at, function), (following, _) in itertools.pairwise(steps):
         size, mnemonic, operands = code[int(at, 16)]
-        jumps = int(following, 16) != int(at, 16) + size
-        cycles = 0 if function == "_start" else cycles + cortex_m0_cycles(mnemonic, operands, jumps)
-        slowest = max(slowest, cycles)
-    return Measured(flash(folder, CORTEX_M0, calls_libm=calls_libm), slowest)
+        if function != "_start":
+            calls += [0] * (caller == "_start")
+            calls[-1] += cortex_m0_cycles(mnemonic, operands, int(following, 16) != int(at, 16) + size)
+        caller = function
+    return calls
+
+
+def on_cortex_m0(folder: Path, linked: Sequence[str] = ()) -> Measured:
+    run(*CORTEX_M0, "driver.c", "probe.c", *linked, "-o", "whole", folder=folder)
+    return Measured(flash(folder, CORTEX_M0, linked), max(cycles_of_calls(folder)))
+
+
+def most_instructions(folder: Path, compiler: list[str], linked: Sequence[str]) -> int:
+    """The instructions of the probe's slowest call, on Arm or RISC-V."""
+    run(*compiler, "-nostartfiles", "driver.c", "probe.c", *linked, "-lgcc", "-o", "whole", folder=folder)
+    emulator = "qemu-riscv32" if compiler[0].startswith("riscv") else "qemu-arm"
+    run(emulator, "-singlestep", "-d", "exec,nochain", "-D", "trace", "whole", folder=folder)
+    functions = re.findall(r"\[\w+/\w+/.*\] ?(\w*)", (folder / "trace").read_text())
+    calls = itertools.groupby(functions, lambda function: function != "_start")
+    return max(len(list(steps)) for is_call, steps in calls if is_call)
 
 
 CHIPS = {"cortex-m0": on_cortex_m0, "avr": on_avr}

@@ -19,8 +19,11 @@ use crate::Lookup;
 use crate::emit::floats;
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
-use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Stage, Statement};
+use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Stage, Statement};
 use crate::text::indented;
+
+/// Where `sincosf` puts its results. No other function has several that are not a struct.
+pub(super) const STORED_RESULTS: [&str; 2] = ["*sine", "*cosine"];
 
 /// Prints the body of one function.
 pub(super) struct CBody<'a> {
@@ -148,6 +151,12 @@ impl CBody<'_> {
                     "return {};\n",
                     returned::converted(lookup, lookup.verified.program().scalars[0], only)
                 )
+            }
+            (all, Delivery::Returned) if !returned::is_struct(lookup) => {
+                let store = |(place, bits): (&&str, &String)| {
+                    format!("{place} = {};\n", returned::converted(lookup, Scalar::Float(32), bits))
+                };
+                STORED_RESULTS.iter().zip(all).map(store).collect::<String>() + "return;\n"
             }
             (all, Delivery::Returned) => {
                 let stores: String = returned::stores(lookup, ["result", "result."], all);

@@ -3,7 +3,7 @@
 //! A getter is printed once for each of its signatures. `NAME_get` stores its value in `*out` and
 //! returns whether there was one, and `NAME_at` returns the value itself.
 
-use super::body::{CBody, Delivery};
+use super::body::{CBody, Delivery, STORED_RESULTS};
 use super::definition::Definition;
 use super::names::{getter_name, private};
 use super::platforms::{self, Platform};
@@ -14,7 +14,9 @@ use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::lookup::HandWrittenGetter;
-use crate::program::{Coding, Function, Getter, Helper, IntType, Intrinsic, Signature, TextUse};
+use crate::program::{
+    Coding, Function, Getter, Helper, IntType, Intrinsic, Parameter, Signature, TextUse,
+};
 use crate::text;
 
 /// Where `__builtin_clz` is one instruction. Elsewhere it would call a routine that is larger than
@@ -52,12 +54,14 @@ fn wrapped(listing: &Listing<'_>, wrapper: &HandWrittenGetter) -> Definition {
 fn getter(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Definition {
     let lookup: &Lookup = listing.lookup;
     let (name, value) = (getter_name(lookup, signature), lookup.prefixed("value"));
+    let floats: Vec<&str> = getter.parameters.iter().map(Parameter::float_name).collect();
     let parameters: String = match getter.function.text {
         Some(_) => "const char *key, size_t length".to_owned(),
-        None if getter.coding == Coding::Float => "float x".to_owned(),
+        None if getter.coding == Coding::Float => format!("float {}", floats[0]),
         None => parameters(&getter.function),
     };
     let heading: String = match signature.is_total {
+        _ if lookup.math_bits.is_some() => float_heading(&name, "float", &floats, getter.outputs),
         true => format!("{value} {name}({parameters})"),
         false => format!("bool {name}({parameters}, {value} *out)"),
     };
@@ -70,14 +74,25 @@ fn getter(listing: &Listing<'_>, getter: &Getter, signature: &Signature) -> Defi
     }
     let mut body: String = body(listing, &getter.function, Delivery::of(signature.is_total));
     if getter.coding == Coding::Float {
-        let (bits, to_bits) = (getter.parameters[0].name, returned::to_bits_name(lookup));
-        body.insert_str(0, &format!("const uint32_t {bits} = {to_bits}(x);\n"));
+        let to_bits: String = returned::to_bits_name(lookup);
+        let take = |one: &Parameter| {
+            format!("const uint32_t {} = {to_bits}({});\n", one.name, one.float_name())
+        };
+        body.insert_str(0, &getter.parameters.iter().map(take).collect::<String>());
     }
     Definition {
         is_public: !signature.is_private,
         returns_value: signature.is_total,
         ..Definition::public(comment(about), heading, &body)
     }
+}
+
+/// The heading of a function of libm, for floats of type `ty`. One with two results stores them.
+pub(super) fn float_heading(name: &str, ty: &str, parameters: &[&str], results: usize) -> String {
+    let mut declared: Vec<String> = parameters.iter().map(|name| format!("{ty} {name}")).collect();
+    declared
+        .extend(STORED_RESULTS.iter().filter(|_| results > 1).map(|place| format!("{ty} {place}")));
+    format!("{} {name}({})", if results > 1 { "void" } else { ty }, declared.join(", "))
 }
 
 /// The program's helper of this number.
@@ -87,7 +102,7 @@ pub(super) fn helper(listing: &Listing<'_>, number: usize, sharing: &Sharing<'_>
     let result: String = int_type(function.result_type());
     let heading: String = format!("{result} {}({})", private(lookup, name), parameters(function));
     let mut definition = Definition {
-        comment: comment(*about),
+        comment: about.map_or(String::new(), |words| text::wrapped("// ", words)),
         is_shared: sharing.has_helper(number),
         ..Definition::private(heading, &body(listing, function, Delivery::Stored))
     };
@@ -130,5 +145,7 @@ fn body(listing: &Listing<'_>, function: &Function, delivery: Delivery) -> Strin
         function.text.filter(|_| !function.uses_text()).map(TextUse::name);
     let names = unused_text.into_iter().chain(unused.map(|one| function.variables[one].0));
     let discards: String = names.map(|name| format!("(void){name};\n")).collect();
-    discards + &CBody { scope: Scope::new(listing, function), delivery }.print()
+    let steps: String = CBody { scope: Scope::new(listing, function), delivery }.print();
+    // A function with no result needs no `return` at its end.
+    discards + steps.strip_suffix("return;\n").unwrap_or(&steps)
 }

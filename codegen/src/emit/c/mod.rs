@@ -11,7 +11,7 @@
 //!
 //! Each file imports only those before it in this order, and none imports from this file: `syntax`,
 //! `platforms`, `names`, `returned`, `example`, `definition`, `sharing`, `placement`, `data`,
-//! `body`, `functions`, `texts`, `extras`, `vector_sets`, `vectors`, `many`, `arguments`.
+//! `body`, `functions`, `texts`, `extras`, `vector_sets`, `vectors`, `many`, `arguments`, `libm`.
 
 mod arguments;
 mod body;
@@ -20,6 +20,8 @@ mod definition;
 mod example;
 mod extras;
 mod functions;
+#[cfg(feature = "approximate")]
+mod libm;
 mod many;
 mod names;
 mod placement;
@@ -58,38 +60,61 @@ const SIGNED_SHIFTS: &str = "\
 
 /// The header, without its opening comment.
 pub(super) fn print(lookup: &Lookup) -> String {
+    print_with(lookup, Vec::new())
+}
+
+/// A source file that defines the library's functions under libm's names, without its opening
+/// comment.
+#[cfg(feature = "approximate")]
+pub(super) fn print_as_libm(library: &crate::MathLibrary) -> String {
+    print_with(&library.lookup, libm::definitions(library))
+}
+
+/// The header. With any `exported` definitions it is a source file instead, which no other file
+/// includes, and so needs no guard, prototypes or sharing.
+fn print_with(lookup: &Lookup, exported: Vec<String>) -> String {
     let (name, listing) = (&lookup.name, Listing::new(lookup, ARRAY_RULES));
-    let header = HeaderSections::new(&listing);
-    let mut sections: [(&str, Vec<String>); 4] = [
+    let is_header: bool = exported.is_empty();
+    let header = HeaderSections::new(&listing, Sharing::of(&listing, is_header));
+    let mut sections: [(&str, Vec<String>); 5] = [
         ("Compilers and chips. A caller needs nothing from here on.", header.portability()),
         ("The data, and the steps that read it", header.data_and_steps()),
         ("The public functions", header.public_functions()),
         ("Arguments of other types", arguments::adapters(&listing)),
+        (
+            "The same functions under the names of libm's, which the linker then leaves out",
+            exported,
+        ),
     ];
     let cast: String = lookup.prefixed("AS(");
     if sections.iter().flat_map(|(_, parts)| parts).any(|part| part.contains(&cast)) {
         sections[0].1.insert(0, syntax::cast_macro(lookup));
     }
 
-    let guard: String =
-        format!("// clang-format off\n#ifndef {name}_INCLUDED\n#define {name}_INCLUDED\n");
-    let mut parts: Vec<String> = vec![guard, includes(&listing)];
-    parts.extend(header.interface());
+    let guard: String = format!("#ifndef {name}_INCLUDED\n#define {name}_INCLUDED\n");
+    let [opening, closing]: [&str; 2] = if is_header { [&guard, "#endif\n"] } else { [""; 2] };
+    let mut parts: Vec<String> =
+        vec![format!("// clang-format off\n{opening}"), includes(&listing)];
+    parts.extend(header.interface().into_iter().filter(|_| is_header));
     for (title, section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
         parts.extend((!lookup.is_compact).then(|| format!("// ==== {title} ====\n")));
         parts.extend(section);
     }
-    parts.push("#endif\n// clang-format on\n".to_owned());
+    parts.push(format!("{closing}// clang-format on\n"));
     parts.join("\n")
 }
 
 /// The `#include`s. They precede the types, since a field may have the name of one of their macros.
 fn includes(listing: &Listing<'_>) -> String {
     let mut headers: Vec<&str> = vec!["stdbool.h", "stddef.h", "stdint.h"];
-    if !returned::float_conversions(listing.lookup).is_empty() {
-        headers.extend(["float.h", "string.h"]);
+    let has_floats: bool = !returned::float_conversions(listing.lookup).is_empty();
+    if has_floats {
+        headers.push("float.h");
     }
     let mut lines: String = headers.iter().map(|name| format!("#include <{name}>\n")).collect();
+    if has_floats {
+        lines += "#ifndef __GNUC__\n#include <string.h>\n#endif\n";
+    }
     let has_data: bool = !listing.arrays.is_empty() || listing.pools().next().is_some();
     if has_data && Platform::Avr.applies_to(listing.lookup) {
         lines += &format!("#if {}\n#include <avr/pgmspace.h>\n#endif\n", placement::IS_AVR);
@@ -111,8 +136,8 @@ struct HeaderSections<'a> {
 }
 
 impl<'a> HeaderSections<'a> {
-    fn new(listing: &'a Listing<'a>) -> Self {
-        let (lookup, sharing) = (listing.lookup, Sharing::of(listing));
+    fn new(listing: &'a Listing<'a>, sharing: Sharing<'a>) -> Self {
+        let lookup: &Lookup = listing.lookup;
         let helpers = listing.callees_first().map(|one| functions::helper(listing, one, &sharing));
         let all_texts = listing.verified.program().texts.iter();
         let accessors = all_texts.map(|texts| texts::accessor(listing, texts, &sharing));
@@ -136,7 +161,7 @@ impl<'a> HeaderSections<'a> {
     fn interface(&self) -> Vec<String> {
         let lookup: &Lookup = self.listing.lookup;
         let mut parts: Vec<String> = Vec::from_iter(example::comment_for(lookup));
-        if lookup.wrapper.is_none() {
+        if lookup.wrapper.is_none() && lookup.math_bits.is_none() {
             parts.extend(returned::declarations(lookup));
         }
         parts.extend(self.many.iter().map(|many| many.key_type.clone()));

@@ -50,6 +50,8 @@ pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
 pub(super) fn float_conversions(lookup: &Lookup) -> Vec<String> {
     let (scalars, mut parts) = (&lookup.verified.program().scalars, Vec::<String>::new());
     let takes_float: bool = lookup.verified.getters()[0].coding == Coding::Float;
+    let has_floats: bool = takes_float || scalars.iter().any(|one| matches!(one, Scalar::Float(_)));
+    parts.extend(has_floats.then(|| copy_macro(lookup)));
     for bits in [32, 64] {
         let (is_returned, is_argument) =
             (scalars.contains(&Scalar::Float(bits)), takes_float && bits == 32);
@@ -182,13 +184,26 @@ fn float_check(lookup: &Lookup, bits: u32) -> String {
     format!("#if {is_other}\n#error \"this table needs a {float} of {bits} bits\"\n#endif\n")
 }
 
-/// The function from bits to a float. `memcpy` is the one way that both C and C++ define, and
-/// compilers make no call of it.
+fn copy_name(lookup: &Lookup) -> String {
+    private(lookup, "copy_bytes")
+}
+
+/// Names `memcpy`, the one way between a float and its bits that both C and C++ define. Compilers
+/// make no call of it, but in a freestanding build gcc and clang know it only as a builtin.
+fn copy_macro(lookup: &Lookup) -> String {
+    let name: String = copy_name(lookup);
+    format!(
+        "#ifdef __GNUC__\n#define {name} __builtin_memcpy\n#else\n#define {name} memcpy\n#endif\n"
+    )
+}
+
+/// The function from bits to a float.
 fn from_bits(lookup: &Lookup, bits: u32) -> String {
     let (name, float) = (from_bits_name(lookup, bits), type_of(lookup, Scalar::Float(bits)));
     format!(
         "static inline {float} {name}(uint{bits}_t bits) {{\n    \
-         {float} value;\n    (void)memcpy(&value, &bits, sizeof value);\n    return value;\n}}\n"
+         {float} value;\n    (void){}(&value, &bits, sizeof value);\n    return value;\n}}\n",
+        copy_name(lookup)
     )
 }
 
@@ -200,7 +215,8 @@ pub(super) fn to_bits_name(lookup: &Lookup) -> String {
 fn to_bits(lookup: &Lookup) -> String {
     format!(
         "static inline uint32_t {}(float value) {{\n    \
-         uint32_t bits;\n    (void)memcpy(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
-        to_bits_name(lookup)
+         uint32_t bits;\n    (void){}(&bits, &value, sizeof bits);\n    return bits;\n}}\n",
+        to_bits_name(lookup),
+        copy_name(lookup)
     )
 }

@@ -19,11 +19,12 @@ pub(super) struct Sharing<'a> {
 }
 
 impl<'a> Sharing<'a> {
-    pub fn of(listing: &Listing<'a>) -> Self {
+    /// Only a header shares anything.
+    pub fn of(listing: &Listing<'a>, is_header: bool) -> Self {
         let (lookup, mut helpers) = (listing.lookup, Vec::<usize>::new());
         match lookup.wrapper {
             // Compact source is for a judge, which takes one file.
-            _ if lookup.is_compact => {}
+            _ if lookup.is_compact || !is_header => {}
             Some(_) => helpers.push(0),
             None => listing.verified.getters().iter().for_each(|getter| {
                 getter.function.block.walk(&mut |expr| {

@@ -3,16 +3,16 @@
 //! A getter is printed once for each of its signatures, such as `NAME_get` and `NAME_at`. It lies
 //! in the user's own module, so it allows just the lints that its code would set off.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::body::{FunctionSite, RustBody};
 use super::returned;
 use super::syntax::{CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, parsed};
-use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::program::{Coding, Function, Helper, IntType, Intrinsic, Node, Signature, TextUse};
+use crate::{Lookup, text};
 
 /// Clippy warns of a function with more one-letter names than this.
 const MAX_LETTERS: usize = 4;
@@ -42,16 +42,19 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
                 scope: Scope::new(listing, function),
                 site: FunctionSite::Getter { is_total },
             };
-            let (module, value) = (module_name(lookup), returned::type_name(lookup));
+            let (module, value) =
+                (module_name(lookup), returned::answer_type(lookup, getter.outputs));
             let result: TokenStream =
                 if is_total { value } else { quote!(#module::Option<#value>) };
             let (parameters, body) = (parameters(function), printer.print());
             items.extend(match function.text {
                 Some(_) => by_text(lookup, signature, &lints, &result, &body),
                 None if getter.coding == Coding::Float => {
-                    let bits = ident(getter.parameters[0].name);
-                    let function =
-                        quote!((x: f32) -> #result { let #bits: u32 = x.to_bits(); #body });
+                    let bits = getter.parameters.iter().map(|one| ident(one.name));
+                    let floats: Vec<Ident> = getter.parameters.iter().map(|one| ident(one.float_name())).collect();
+                    let function: TokenStream = quote! {
+                        (#(#floats: f32),*) -> #result { #(let #bits: u32 = #floats.to_bits();)* #body }
+                    };
                     public(lookup, signature, &lints, function)
                 }
                 None => {
@@ -128,16 +131,20 @@ pub(super) fn public(
 pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
     let function: &Function = &helper.function;
     let printer = RustBody { scope: Scope::new(listing, function), site: FunctionSite::Helper };
-    let (docs, name, parameters) =
-        (docs(helper.comment), ident(&helper.name), parameters(function));
+    // The indent and the mark of a doc comment take 8 of a line's 100 columns.
+    let wrap = |words: &str| text::wrapped_words_to(92, "", words.split(' '));
+    let docs: TokenStream = docs(helper.comment.map(wrap).unwrap_or_default().lines());
+    let (name, parameters) = (ident(&helper.name), parameters(function));
     let (result, mut body) = (int_type(function.result_type()), printer.print());
     if function.intrinsic == Some(Intrinsic::LeadingZeros) && listing.lookup.target.counts_zeros() {
         let word = ident(function.variables[0].0);
         body = quote!(#word.leading_zeros());
     }
+    // Many steps call each helper of a maths library, which would be too large with all inlined.
+    let always: Option<TokenStream> = listing.lookup.math_bits.is_none().then(|| quote!((always)));
     quote! {
         #docs
-        #[inline(always)]
+        #[inline #always]
         pub(super) const fn #name(#parameters) -> #result { #body }
     }
 }

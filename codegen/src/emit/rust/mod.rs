@@ -106,6 +106,12 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
     let allowance =
         allowing(CAST_LINTS.into_iter().chain(style).chain(for_keys).chain(case_lint(lookup)));
     let summary = (!lookup.is_compact && !listing.arrays.is_empty()).then(|| docs(MODULE_SUMMARY));
+    let option = lookup.math_bits.is_none().then(|| {
+        quote! {
+            /// The standard `Option`, even if the code around this module has its own.
+            pub(super) type Option<T> = core::option::Option<T>;
+        }
+    });
     quote! {
         #public_items
 
@@ -113,9 +119,7 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
         #[rustfmt::skip]
         #allowance
         mod #module {
-            /// The standard `Option`, even if the code around this module has its own.
-            pub(super) type Option<T> = core::option::Option<T>;
-
+            #option
             #iterator
             #refusals
             #wrappers_items

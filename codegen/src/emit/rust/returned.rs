@@ -152,6 +152,17 @@ pub(super) fn type_name(lookup: &Lookup) -> TokenStream {
     }
 }
 
+/// The type of an answer with so many numbers. Several that are no record, as those of `sincosf`,
+/// are a tuple.
+pub(super) fn answer_type(lookup: &Lookup, outputs: usize) -> TokenStream {
+    let types: Vec<TokenStream> = scalar_types(lookup);
+    if outputs > lookup.record.pattern.outputs() {
+        quote!((#(#types),*))
+    } else {
+        type_name(lookup)
+    }
+}
+
 /// The type of each scalar.
 fn scalar_types(lookup: &Lookup) -> Vec<TokenStream> {
     let record: &Record = &lookup.record;
@@ -188,6 +199,9 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: TokenStream) ->
 /// The returned value, from an expression for each scalar.
 pub(super) fn value(lookup: &Lookup, scalars: &[TokenStream]) -> TokenStream {
     let (record, ty): (&Record, TokenStream) = (&lookup.record, type_name(lookup));
+    if scalars.len() > record.pattern.outputs() {
+        return quote!((#(#scalars),*));
+    }
     if !record.field_names.is_empty() {
         let field = |(name, value): (&String, TokenStream)| match (ident(name), value) {
             (name, value) if name == value.to_string() => value,

@@ -77,6 +77,7 @@ pub fn program(random: &mut Rng) -> (Program, Getter) {
     (
         program,
         Getter {
+            outputs: 1,
             parameters,
             function,
             signatures: Vec::new(),

@@ -76,7 +76,7 @@ pub(in crate::layout) fn piece_and_x(
         let stretched = body.bind("stretched", stretched);
         return [&stretched >> x_bits, stretched & mask];
     }
-    [position >> shift, stretched & mask]
+    [position.upper_bits(shift), stretched & mask]
 }
 
 impl fmt::Display for UniformPartition {

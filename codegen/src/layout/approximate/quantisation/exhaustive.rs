@@ -18,8 +18,8 @@ use crate::layout::approximate::bounds::{ErrorBounds, ListedBounds, ListedPoints
 use crate::layout::approximate::fit::{FitGoal, FitPoints, MinimaxFit};
 use crate::layout::approximate::indices::evenly_spaced;
 use crate::layout::approximate::segmentation::{FitProbe, PieceSpan};
-use crate::layout::arithmetic::power_of_two;
 use crate::layout::pieces::{HornerFormat, Terms};
+use crate::program::power_of_two;
 
 /// For one piece and format, so many roundings are checked at every place. More would find a
 /// coarser format now and then, at the price of a pass each.

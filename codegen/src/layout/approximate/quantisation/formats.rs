@@ -21,8 +21,9 @@ use std::sync::Arc;
 use super::FittedPiece;
 use crate::Target;
 use crate::layout::Values;
-use crate::layout::arithmetic::{exponent, power_of_two};
+use crate::layout::arithmetic::exponent;
 use crate::layout::pieces::{HornerFormat, Product, Terms};
+use crate::program::power_of_two;
 
 /// The most bits of fraction in a constant term. With the largest values that are fitted, the last
 /// sum then still fits in 63 bits. No other term starts with more.

@@ -8,8 +8,8 @@
 //!
 //! The result is only a proposal, which the caller checks against the bounds.
 
-use crate::layout::arithmetic::power_of_two;
 use crate::layout::pieces::{HornerFormat, Terms};
+use crate::program::power_of_two;
 
 /// Chebyshev's polynomials for x from 0 to 1, each scaled to lead with 1. Of all polynomials that
 /// lead so, they stay nearest to zero.

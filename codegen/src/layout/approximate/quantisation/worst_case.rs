@@ -15,8 +15,9 @@ use crate::Target;
 use crate::layout::approximate::bounds::{SamplePoint, SampledBounds};
 use crate::layout::approximate::fit::FitPoints;
 use crate::layout::approximate::segmentation::{FitProbe, PieceSpan};
-use crate::layout::arithmetic::{Multiplier, WORD_BITS, power_of_two};
+use crate::layout::arithmetic::{Multiplier, WORD_BITS};
 use crate::layout::pieces::{HornerFormat, Product, Terms};
+use crate::program::power_of_two;
 
 /// The bits of x that a product of one word may keep, the likeliest first. More leave fewer for the
 /// sum.

@@ -20,8 +20,7 @@ mod scale;
 pub(super) use scale::{AllowedLevels, LevelScale, real_rank, value_of_rank};
 
 use super::bounds::RoundingInterval;
-use crate::layout::arithmetic::power_of_two;
-use crate::program::{Body, Expr, Interval, real};
+use crate::program::{Body, Expr, Interval, power_of_two, real};
 
 /// How the level of each period follows from the value of the pieces.
 #[derive(Clone, Copy, Debug)]

@@ -13,8 +13,8 @@
 //! reduction pass it inwards, until it becomes an interval for the pieces.
 
 use crate::layout::approximate::bounds::intersection;
-use crate::layout::arithmetic::{exponent, float_bits, power_of_two};
-use crate::program::{Body, Coding, Expr, real};
+use crate::layout::arithmetic::{exponent, float_bits};
+use crate::program::{Body, Coding, Expr, power_of_two, real};
 
 /// A fixed-point scale makes the least allowed error at least 2 to this power of levels, if a word
 /// has the bits. Finer levels lose less of the error to their floor, but make every term wider.

@@ -17,10 +17,8 @@
 //! A float that is read by its bits is normalised already, so its octaves are additive periods of
 //! 2²³.
 
-use crate::layout::arithmetic::{
-    Multiplier, WORD_BITS, WORDS, exponent, leading_zeros, power_of_two,
-};
-use crate::program::{Body, Expr, Interval, real};
+use crate::layout::arithmetic::{Multiplier, WORD_BITS, WORDS, exponent, leading_zeros};
+use crate::program::{Body, Expr, Interval, power_of_two, real};
 
 /// How positions repeat.
 #[derive(Clone, Copy, Debug)]

@@ -12,7 +12,8 @@
 //! word.
 
 use super::frame::CoordinateFrame;
-use crate::layout::arithmetic::{exponent, power_of_two};
+use crate::layout::arithmetic::exponent;
+use crate::program::power_of_two;
 
 /// A domain may hold less than a whole period. So a wave is looked for at so many more arguments
 /// beyond it, over twice its width.

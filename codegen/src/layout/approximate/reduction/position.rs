@@ -14,8 +14,10 @@
 
 use super::frame::CoordinateFrame;
 use crate::layout::approximate::reconstruction::{real_rank, value_of_rank};
-use crate::layout::arithmetic::{WORD_BITS, WORDS, absolute_value, leading_zeros, power_of_two};
-use crate::program::{Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, real};
+use crate::layout::arithmetic::{WORD_BITS, WORDS, absolute_value, leading_zeros};
+use crate::program::{
+    Body, EXPONENT_BIAS, Expr, Interval, MANTISSA_BITS, SIGN_BIT, power_of_two, real,
+};
 
 /// The bits of the least normal float.
 const MIN_NORMAL: i128 = 1 << MANTISSA_BITS;

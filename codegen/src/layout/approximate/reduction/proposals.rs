@@ -20,8 +20,8 @@ use crate::Target;
 use crate::layout::approximate::bounds::RoundingInterval;
 use crate::layout::approximate::indices::evenly_spaced;
 use crate::layout::approximate::reconstruction::Reconstruction;
-use crate::layout::arithmetic::{Multiplier, WORD_BITS, exponent, power_of_two};
-use crate::program::{Interval, MANTISSA_BITS};
+use crate::layout::arithmetic::{Multiplier, WORD_BITS, exponent};
+use crate::program::{Interval, MANTISSA_BITS, power_of_two};
 
 /// The most octaves in a period. A root repeats after as many as its degree, and more would leave
 /// too much to the pieces.

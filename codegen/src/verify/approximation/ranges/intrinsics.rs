@@ -9,6 +9,9 @@
 //! - **The high product.** The helper must be, step for step, the function of [`high_product()`].
 //! - **Conversion to a float.** Within an octave, the bit pattern is a linear function of the
 //!   number, rounded down. Each octave is run on a Taylor model, and compared with that line.
+//! - **The log scale.** This too is a line in each octave of the subnormals, and one line for all
+//!   other floats.
+//! - **Rounding and parity.** Like the high product, each must be a function of [`lemmas`].
 
 use super::modelled::ModelledInteger;
 use crate::Error;
@@ -16,6 +19,7 @@ use crate::program::{
     Function, Helper, IntType, Interval, Intrinsic, MANTISSA_BITS, Program, SIGN_BIT,
 };
 use crate::verify::machine::{LoadedProgram, Machine};
+use crate::verify::math::{lemmas, log_scale};
 use crate::verify::{TaylorModel, failed, high_product};
 
 /// Fails at the first helper that is not shown to implement the intrinsic that it claims.
@@ -44,11 +48,20 @@ fn octaves(most: i128) -> impl Iterator<Item = (u32, Interval)> {
 /// Whether a function implements its intrinsic, if it claims one.
 fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> bool {
     let types: Vec<IntType> = function.parameters().iter().map(|&(_, ty)| ty).collect();
+    let is_same_as = |trusted: &dyn Fn(&mut Program) -> Function| {
+        let sound: Function = trusted(&mut loaded.program.clone());
+        (&function.variables, &function.block) == (&sound.variables, &sound.block)
+    };
     match (function.intrinsic, &types[..]) {
         (None, _) => true,
-        (Some(Intrinsic::HighProduct), _) => {
-            let sound: Function = high_product(&mut Program::unexplained(loaded.program.narrowest));
-            (&function.variables, &function.block) == (&sound.variables, &sound.block)
+        (Some(Intrinsic::HighProduct), _) => is_same_as(&high_product),
+        (Some(Intrinsic::Parity), _) => is_same_as(&lemmas::parity),
+        (Some(Intrinsic::Rounded { bits }), _) => {
+            let zeros: Option<usize> = loaded.program.implementing(Intrinsic::LeadingZeros);
+            zeros.is_some_and(|zeros| is_same_as(&|program| lemmas::rounded(program, bits, zeros)))
+        }
+        (Some(Intrinsic::LogScale), &[ty]) if ty == IntType::unsigned(32) => {
+            gives_log_scales(loaded, function)
         }
         (Some(Intrinsic::LeadingZeros), &[ty]) if ty == IntType::unsigned(32) => {
             let mut machine: Machine<'_, Interval> = Machine::new(loaded);
@@ -102,4 +115,19 @@ fn makes_floats(
             let gap: Option<[f64; 2]> = pattern(numbers).map(|(_, model)| (model - line).range());
             power.is_normal() && gap.is_some_and(|[low, high]| low > -1.0 && high < MIN_STEP)
         })
+}
+
+/// Whether a function gives the log scale of every float.
+fn gives_log_scales(loaded: LoadedProgram<'_>, function: &Function) -> bool {
+    let min_normal: i128 = 1 << MANTISSA_BITS;
+    let subnormals = octaves(min_normal - 1).map(|(_, sizes)| sizes);
+    let mut runs = subnormals.chain([Interval::only(0), Interval::new(min_normal, SIGN_BIT - 1)]);
+    let mut machine: Machine<'_, ModelledInteger> = Machine::new(loaded);
+    runs.all(|Interval { least, most }| {
+        [0, SIGN_BIT].into_iter().all(|sign| {
+            let floats = ModelledInteger::inputs(Interval::new(least + sign, most + sign));
+            let scales: Option<ModelledInteger> = machine.call(function, &[floats]);
+            scales.is_some_and(|scales| scales.is_line(log_scale(least), log_scale(most)))
+        })
+    })
 }

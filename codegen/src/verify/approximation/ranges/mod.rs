@@ -26,7 +26,7 @@ mod modelled;
 mod periods;
 
 pub(in crate::verify) use intrinsics::check_intrinsics;
-use modelled::ModelledInteger;
+pub(in crate::verify) use modelled::ModelledInteger;
 use periods::Periods;
 
 use super::Approximation;

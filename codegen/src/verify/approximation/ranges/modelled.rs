@@ -20,18 +20,23 @@
 
 use super::intrinsics::toward_zero;
 use crate::program::{
-    Coding, Expr, IntType, Interval, Intrinsic, MANTISSA_BITS, Operator, SIGN_BIT, real, truncated,
+    Coding, Expr, IntType, Interval, Intrinsic, MANTISSA_BITS, Operator, SIGN_BIT, power_of_two,
+    real, truncated,
 };
 use crate::verify::HIGH_PRODUCT_LOSS;
 use crate::verify::approximation::real::{Enclosure, TaylorModel};
-use crate::verify::values::MachineValue;
+use crate::verify::math::ROUNDED_EXPONENTS;
+use crate::verify::values::{MachineValue, masked_ends};
 
 /// Numbers beyond this size are not followed, so that no later step outgrows an `i128`.
 const HUGE: i128 = 1 << 100;
 
+/// Any `u32` above 0, times 2 to this power or to its negative, is far outside the range of floats.
+const MAX_SCALE: i128 = 300;
+
 /// What is known of an integer, for each input of a range.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum ModelledInteger {
+pub(in crate::verify) enum ModelledInteger {
     /// The interval and the model both enclose the number.
     Number(Interval, TaylorModel),
     /// The number is what these enclose, taken modulo this type. Wrapping would put a jump in the
@@ -39,6 +44,9 @@ pub(super) enum ModelledInteger {
     Unwrapped(Interval, TaylorModel, IntType),
     /// The number is the bit pattern of a float, whose value the model encloses.
     Float(TaylorModel),
+    /// The number is what `Intrinsic::Rounded` gives for a size that the model encloses, with
+    /// this sign.
+    Rounded { size: TaylorModel, is_negative: bool },
 }
 
 impl ModelledInteger {
@@ -49,7 +57,7 @@ impl ModelledInteger {
     }
 
     /// A number of which only an interval is known.
-    fn flat(numbers: Interval) -> Self {
+    pub fn flat(numbers: Interval) -> Self {
         Self::Number(numbers, enclosure(numbers).into())
     }
 
@@ -65,8 +73,15 @@ impl ModelledInteger {
     pub fn resolved(self) -> (Interval, TaylorModel) {
         match self {
             Self::Number(numbers, model) => (numbers, model),
-            Self::Unwrapped(..) | Self::Float(_) => Self::flat(self.interval()).resolved(),
+            _ => Self::flat(self.interval()).resolved(),
         }
+    }
+
+    /// Whether the number goes evenly from `first` to `last`. That line must be whole at each
+    /// input, so that a whole number which is less than 1 from it is on it.
+    pub fn is_line(self, first: i128, last: i128) -> bool {
+        let line = TaylorModel::through(Enclosure::of_integer(first), Enclosure::of_integer(last));
+        (self.resolved().1 - line).bounds().max_abs() < 1.0
     }
 
     /// Encloses a number near zero that is congruent to this one modulo a type, for a step that
@@ -151,24 +166,25 @@ fn plus(model: TaylorModel, amount: i128) -> TaylorModel {
     if amount == 0 { model } else { model + Enclosure::of_integer(amount) }
 }
 
-/// Models a bitwise step with a constant, if the constant has all of the bits that change among the
-/// numbers, or none of them. The step then shifts the numbers, mirrors them, or makes them all one,
-/// so it is linear.
+/// Models a bitwise step with a constant, if that is linear on these numbers.
 fn masked(
     operator: Operator,
     numbers: Interval,
     model: TaylorModel,
     mask: i128,
 ) -> Option<ModelledInteger> {
-    let differing: i128 = numbers.least ^ numbers.most;
-    let changing: i128 = if differing < 0 { -1 } else { (2 << differing.checked_ilog2()?) - 1 };
-    if mask & changing != 0 && mask & changing != changing {
-        return None;
-    }
-    let (first, last) = (operator.apply(numbers.least, mask), operator.apply(numbers.most, mask));
+    let [first, last] = masked_ends(operator, numbers, mask)?;
     let slope: i128 = (last - first).signum();
     let moved: TaylorModel = plus(model * real(slope), first - slope * numbers.least);
     Some(ModelledInteger::new(Interval::new(first.min(last), first.max(last)), moved))
+}
+
+/// Encloses 2 to the power of these exponents, for `Intrinsic::Rounded`. One beyond [`MAX_SCALE`]
+/// counts as that, which gives the same float. `None` if the helper does not take them.
+fn scale(exponents: Interval) -> Option<Enclosure> {
+    let power = |exponent: i128| power_of_two(exponent.clamp(-MAX_SCALE, MAX_SCALE) as i32);
+    let powers = Enclosure::between(power(exponents.least), power(exponents.most));
+    ROUNDED_EXPONENTS.covers(exponents).then_some(powers)
 }
 
 impl MachineValue for ModelledInteger {
@@ -180,7 +196,7 @@ impl MachineValue for ModelledInteger {
         match self {
             Self::Number(numbers, _) => numbers,
             Self::Unwrapped(.., ty) => ty.interval(),
-            Self::Float(_) => IntType::unsigned(32).interval(),
+            Self::Float(_) | Self::Rounded { .. } => IntType::unsigned(32).interval(),
         }
     }
 
@@ -206,6 +222,9 @@ impl MachineValue for ModelledInteger {
             // A float's pattern can be followed only through a change of its sign.
             (Self::Float(value), Xor, Some(0)) => return Some(Self::Float(value)),
             (Self::Float(value), Xor, Some(SIGN_BIT)) => return Some(Self::Float(-value)),
+            (Self::Rounded { size, is_negative }, Xor, Some(sign @ (0 | SIGN_BIT))) => {
+                return Some(Self::Rounded { size, is_negative: is_negative != (sign != 0) });
+            }
             _ => {}
         }
         if matches!(operator, Add | Subtract | Multiply) {
@@ -244,10 +263,12 @@ impl MachineValue for ModelledInteger {
     }
 
     fn of_intrinsic(intrinsic: Intrinsic, arguments: &[Self]) -> Option<Self> {
-        if arguments.iter().all(|argument| argument.interval().count() == 1) {
-            return None;
-        }
         match (intrinsic, arguments) {
+            (Intrinsic::Rounded { .. }, [value, exponent]) if value.interval().least > 0 => {
+                let size: TaylorModel = value.resolved().1 * scale(exponent.interval())?;
+                Some(Self::Rounded { size, is_negative: false })
+            }
+            _ if arguments.iter().all(|argument| argument.interval().count() == 1) => None,
             (Intrinsic::HighProduct, [one, other]) => {
                 let product: TaylorModel = one.resolved().1 * other.resolved().1;
                 let high: TaylorModel =

@@ -18,7 +18,7 @@
 mod builtins;
 mod enclosure;
 mod expression;
-mod models;
+pub(in crate::verify) mod models;
 mod piecewise_linear;
 mod taylor;
 #[cfg(test)]

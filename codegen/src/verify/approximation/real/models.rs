@@ -82,7 +82,7 @@ fn power(x: TaylorModel, exponent: Enclosure, function: impl Fn(f64) -> Enclosur
     monotone(x, function, if x.bounds().min_abs() > 0.0 { series } else { TaylorModel::UNKNOWN })
 }
 
-pub(super) fn reciprocal(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn reciprocal(x: TaylorModel) -> TaylorModel {
     let inverse = |x: f64| Enclosure::from(1.0) / x;
     match x.as_constant() {
         Some(constant) => inverse(constant).into(),
@@ -91,7 +91,7 @@ pub(super) fn reciprocal(x: TaylorModel) -> TaylorModel {
     }
 }
 
-pub(super) fn sqrt(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn sqrt(x: TaylorModel) -> TaylorModel {
     power(x, 0.5.into(), |x| from_libm(libm::sqrt(x)))
 }
 
@@ -128,14 +128,14 @@ fn square(x: TaylorModel) -> TaylorModel {
     (x * x).within(x.bounds().squared())
 }
 
-pub(super) fn exp(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn exp(x: TaylorModel) -> TaylorModel {
     let (exact, middle) = (|x: f64| from_libm(libm::exp(x)), x.bounds().middle());
     let (value, [first, last]) = (exact(middle), x.range().map(exact));
     let terms: [Enclosure; 5] = [value, value, value / 2.0, value / 6.0, first.hull(last) / 24.0];
     monotone(x, exact, (x - middle).series(terms))
 }
 
-pub(super) fn exp2(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn exp2(x: TaylorModel) -> TaylorModel {
     monotone(x, |x| from_libm(libm::exp2(x)), exp(x * Enclosure::near(LN_2)))
 }
 
@@ -143,15 +143,15 @@ pub(super) fn expm1(x: TaylorModel) -> TaylorModel {
     integral(x, libm::expm1, exp)
 }
 
-pub(super) fn ln(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn ln(x: TaylorModel) -> TaylorModel {
     integral(x, libm::log, reciprocal)
 }
 
-pub(super) fn log2(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn log2(x: TaylorModel) -> TaylorModel {
     ln(x) * Enclosure::near(LOG2_E)
 }
 
-pub(super) fn log10(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn log10(x: TaylorModel) -> TaylorModel {
     ln(x) * Enclosure::near(LOG10_E)
 }
 
@@ -197,15 +197,15 @@ fn sinusoid(x: TaylorModel, value: fn(f64) -> f64, slope: fn(f64) -> f64) -> Tay
     }
 }
 
-pub(super) fn sin(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn sin(x: TaylorModel) -> TaylorModel {
     sinusoid(x, libm::sin, libm::cos)
 }
 
-pub(super) fn cos(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn cos(x: TaylorModel) -> TaylorModel {
     sinusoid(x, libm::cos, |x| -libm::sin(x))
 }
 
-pub(super) fn tan(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn tan(x: TaylorModel) -> TaylorModel {
     sin(x) * reciprocal(cos(x))
 }
 
@@ -214,15 +214,15 @@ fn one_minus_square(x: TaylorModel) -> TaylorModel {
     (-x + 1.0) * (x + 1.0)
 }
 
-pub(super) fn asin(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn asin(x: TaylorModel) -> TaylorModel {
     integral(x, libm::asin, |x| reciprocal(sqrt(one_minus_square(x))))
 }
 
-pub(super) fn acos(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn acos(x: TaylorModel) -> TaylorModel {
     integral(x, libm::acos, |x| -reciprocal(sqrt(one_minus_square(x))))
 }
 
-pub(super) fn atan(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn atan(x: TaylorModel) -> TaylorModel {
     integral(x, libm::atan, |x| reciprocal(square(x) + 1.0))
 }
 
@@ -245,7 +245,7 @@ pub(super) fn cosh(x: TaylorModel) -> TaylorModel {
     (exp(x) + exp(-x)) * 0.5
 }
 
-pub(super) fn tanh(x: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn tanh(x: TaylorModel) -> TaylorModel {
     integral(x, libm::tanh, |x| reciprocal(square(cosh(x))))
 }
 
@@ -279,7 +279,7 @@ pub(super) fn abs(x: TaylorModel) -> TaylorModel {
 }
 
 /// The greater of two values.
-pub(super) fn most(x: TaylorModel, y: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn most(x: TaylorModel, y: TaylorModel) -> TaylorModel {
     let ([x_least, x_most], [y_least, y_most]) = (x.range(), y.range());
     match (x - y).range() {
         [least, _] if least >= 0.0 => x,
@@ -289,7 +289,7 @@ pub(super) fn most(x: TaylorModel, y: TaylorModel) -> TaylorModel {
 }
 
 /// The lesser of two values.
-pub(super) fn least(x: TaylorModel, y: TaylorModel) -> TaylorModel {
+pub(in crate::verify) fn least(x: TaylorModel, y: TaylorModel) -> TaylorModel {
     -most(-x, -y)
 }
 
