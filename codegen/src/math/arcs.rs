@@ -14,7 +14,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::kernels::Kernel;
+use super::kernels::{Kernel, SHRINKAGE};
 use super::steps::{
     EXPONENTS, INFINITE_SCALE, MathWriter, NAN_BITS, SCALES, SIZES, UNIT, at_top, exponent_of,
     log_scale, raised_significand, scaled_down, sign_of, size_of,
@@ -29,7 +29,7 @@ pub(super) const RECIPROCAL: [&str; 2] =
     ["reciprocal_of", "255/256 over the significand for a log scale, times 2^32."];
 pub(super) const ARCTANGENT: [&str; 2] =
     ["arctangent_of_ratio", "The bits of the arctangent of a ratio, reflected into an octant."];
-pub(super) const SECANT: [&str; 2] = ["secant_of_ratio", "hypot(1, q) for a ratio q, times 2^31."];
+pub(super) const SECANT: [&str; 2] = ["secant_of_ratio", "hypot(1, q) for a ratio q, times 2^29."];
 
 /// An angle in fixed point has so many bits of fraction, which leaves room for π.
 const ANGLE_BITS: i32 = 29;
@@ -171,12 +171,19 @@ impl MathWriter<'_> {
         let [ratio, exponent] = self.ratio(body, &smaller, &larger);
         let arguments = [("ratio", SIZES, &ratio), ("exponent", EXPONENTS, &exponent)];
         let secant: Expr = body.call_named(SECANT, arguments, |body, [ratio, exponent]| {
-            let index: Expr = scaled_down(body, ratio, exponent);
-            self.kernel(body, Kernel::Secant, &index)
+            let fixed: Expr = scaled_down(body, ratio, exponent).within(Interval::below(1 << 30));
+            let fixed: Expr = body.define("fixed", fixed);
+            let square: Expr = self.product(body, &(&fixed << 1), &(&fixed << 2));
+            let square: Expr = body.define("square", square);
+            // The ratio was shrunk, so its square is short of q² by this share of itself.
+            let shortfall: f64 = (SHRINKAGE * SHRINKAGE).recip() - 1.0;
+            let shortfall: Expr = truncated(shortfall * power_of_two(32)).into();
+            let index: Expr = &square + self.product(body, &square, &shortfall);
+            self.kernel(body, Kernel::Root, &index)
         });
         let (secant, significand) =
             (body.define("secant", secant), raised_significand(body, &larger));
-        let value: Expr = self.product(body, &significand, &secant);
+        let value: Expr = self.product(body, &significand, &(secant << 2));
         let size: Expr = self.rounded(body, &value, exponent_of(&larger) - 29);
         body.answer([size])
     }

@@ -65,20 +65,18 @@ fn pair_helpers(program: &Program, precision: &Precision) -> PairHelpers {
     let factor = |heading: [&str; 2], scale: f64, error: f64| {
         Some(Factor { helper: helper(heading)?, scale, error })
     };
-    let of_kernel = |heading: [&str; 2], scale: f64, kernel: Kernel| {
-        factor(heading, scale, precision.factor_error(kernel))
-    };
+    let [of_reciprocal, of_secant, of_logarithm] = precision.factor_errors();
     let log_unit: f64 = power_of_two((powers::LOG_BITS + precision.logarithm_extra_bits) as i32);
     let rounding: Option<usize> = program.implementing(Intrinsic::Rounded { bits: precision.bits });
     PairHelpers {
         significand: factor(SIGNIFICAND, power_of_two(MANTISSA_BITS as i32), ROUNDING_OF_DOUBLES),
-        reciprocal: of_kernel(arcs::RECIPROCAL, SHRINKAGE * power_of_two(32), Kernel::Reciprocal),
-        logarithm: helper(powers::LOG_EXPONENT).zip(of_kernel(
+        reciprocal: factor(arcs::RECIPROCAL, SHRINKAGE * power_of_two(32), of_reciprocal),
+        logarithm: helper(powers::LOG_EXPONENT).zip(factor(
             powers::LOG_SIGNIFICAND,
             log_unit,
-            Kernel::Logarithm,
+            of_logarithm,
         )),
-        secant: of_kernel(arcs::SECANT, power_of_two(31), Kernel::Secant),
+        secant: factor(arcs::SECANT, power_of_two(29), of_secant),
         finishers: [helper(arcs::ARCTANGENT), helper(powers::POWER_OF_TWO), rounding]
             .into_iter()
             .flatten()

@@ -22,7 +22,7 @@ use crate::verify::{Allowance, Approximation, Reference, Verified};
 use crate::{Error, Goal, Target};
 
 /// The reciprocal is made smaller by this factor, so that a quotient of at most 1 stays below 1
-/// despite its error. The kernels that take a quotient undo that.
+/// despite its error. Whatever takes a quotient undoes that.
 pub(super) const SHRINKAGE: f64 = 255.0 / 256.0;
 
 /// A result may pass the extremes of its kernel by this share of them.
@@ -36,7 +36,6 @@ pub(super) enum Kernel {
     Arctangent,
     Reciprocal,
     Root,
-    Secant,
     Exponential,
     Logarithm,
     Tanh,
@@ -65,7 +64,7 @@ pub(super) struct FittedKernel {
 
 impl Kernel {
     pub fn definition(self, precision: &Precision) -> KernelDefinition {
-        use libm::{asin, atan, exp2, hypot, log1p, sin, sqrt, tan, tanh};
+        use libm::{asin, atan, exp2, log1p, sin, sqrt, tan, tanh};
         let define = |word, heading, [argument_bits, fraction_bits]: [u32; 2], parts, function| {
             KernelDefinition { word, heading, argument_bits, fraction_bits, parts, function }
         };
@@ -118,13 +117,6 @@ impl Kernel {
                 [32, 29],
                 2,
                 Box::new(|t| sqrt((1.0 + 2.0 * t).max(4.0 * t))),
-            ),
-            Self::Secant => define(
-                "secant",
-                ["secant_kernel", "hypot(1, t * 256/255), for t = `index` / 2^30, times 2^31."],
-                [30, 31],
-                1,
-                Box::new(|t| hypot(1.0, t / SHRINKAGE)),
             ),
             Self::Exponential => define(
                 "power",

@@ -77,8 +77,7 @@ impl Precision {
     /// The error that a function can allow each of its kernels.
     fn shares(&self, function: MathFunction) -> Vec<(Kernel, f64)> {
         use Kernel::{
-            Arcsine, Arctangent, Exponential, Logarithm, Reciprocal, Root, Secant, Sine, Tangent,
-            Tanh,
+            Arcsine, Arctangent, Exponential, Logarithm, Reciprocal, Root, Sine, Tangent, Tanh,
         };
         use MathFunction as F;
         let room: f64 = allowed_error(self.bits) - 2.0 * PRODUCT_ERROR;
@@ -95,8 +94,7 @@ impl Precision {
             // Over ranges, the quotient's error counts again in the argument of the kernel.
             F::Atan => vec![(Arctangent, 0.45 * room), (Reciprocal, 0.4 * room)],
             F::Atan2 => vec![(Arctangent, 0.5 * room), (Reciprocal, 0.5 * room)],
-            // The secant has at most half of the relative error of its argument.
-            F::Hypot => vec![(Secant, 0.65 * room), (Reciprocal, 0.5 * room)],
+            F::Hypot => vec![(Root, 0.55 * room), (Reciprocal, 0.4 * room)],
             F::Sqrt => vec![(Root, room)],
             F::Tanh => vec![(Tanh, room)],
             F::Log | F::Log2 | F::Log10 => vec![(Logarithm, (room - PRODUCT_ERROR) / LOG_GROWTH)],
@@ -108,19 +106,14 @@ impl Precision {
         }
     }
 
-    /// The error to claim for the factor that a kernel gives, in the proof of two arguments.
-    pub fn factor_error(&self, kernel: Kernel) -> f64 {
-        let of_kernel: f64 = self.kernels.get(&kernel).map_or(0.0, |error| error / PLANNED.sqrt());
-        match kernel {
-            Kernel::Logarithm => {
-                LOG_GROWTH * of_kernel
-                    + PRODUCT_ERROR / 2.0 * power_of_two(-(self.logarithm_extra_bits as i32))
-            }
-            Kernel::Secant => {
-                of_kernel + self.factor_error(Kernel::Reciprocal) / 2.0 + PRODUCT_ERROR / 2.0
-            }
-            _ => of_kernel,
-        }
+    /// The errors to claim for the reciprocal, the secant and the logarithm, which are factors in
+    /// the proof of two arguments. Each takes about half of the room that its kernel has left.
+    pub fn factor_errors(&self) -> [f64; 3] {
+        let [reciprocal, root, logarithm] = [Kernel::Reciprocal, Kernel::Root, Kernel::Logarithm]
+            .map(|kernel| self.kernels.get(&kernel).map_or(0.0, |error| error / PLANNED.sqrt()));
+        let rounding: f64 = PRODUCT_ERROR / 2.0;
+        let of_logarithm: f64 = rounding * power_of_two(-(self.logarithm_extra_bits as i32));
+        [reciprocal, root + reciprocal + rounding, LOG_GROWTH * logarithm + of_logarithm]
     }
 
     /// From 2 to this power on, 1 is near enough to the hyperbolic tangent.
