@@ -17,6 +17,7 @@ from pathlib import Path
 GENERATOR = Path(__file__).resolve().parent.parent / "target/release/dabiao-gen"
 MILLION = 1_000_000
 FLOATS = "--key-type f32 --type f32"
+LIBM = "sinf cosf sincosf tanf asinf acosf atanf atan2f expf exp2f tanhf logf log2f log10f powf sqrtf hypotf"
 
 chance = random.Random(1)
 
@@ -83,6 +84,9 @@ def print_times() -> None:
     for job, (rows, options) in FILES.items():
         write_rows(rows())
         print(f"| {job} | {cost(f'{GENERATOR} pack rows.txt {options} -o t.h')} |", flush=True)
+    for bits in (16, 22):
+        command = f"{GENERATOR} math {LIBM} --bits {bits} --target cortex-m0 -o t.h"
+        print(f"| All 17 of libm's functions, to {bits} bits | {cost(command)} |")
     print(f"| The game, with `emit game --max 255` | {cost(f'{GENERATOR} emit game --max 255 -o t.h')} |")
 
     write_rows(chance.getrandbits(32) for _ in range(MILLION))

@@ -3,7 +3,8 @@
 //! This is a second front end, beside the command line, and has no Python in it. `request` fills in
 //! the same `Spec` from keywords, and spells the options in messages as keywords. `packed` runs the
 //! same search and proof, and keeps the result, as `math` does for libm's functions. `keys` lends
-//! the programs' parsers for addresses and queries. The rest is re-exported, since its modules are private.
+//! the programs' parsers for addresses and queries. The rest is re-exported, since its modules
+//! are private.
 
 mod keys;
 mod math;

@@ -15,7 +15,7 @@
 
 use std::sync::Arc;
 
-use super::kernels::Kernel;
+use super::kernels::MathKernel;
 use super::steps::{
     EXPONENTS, MathWriter, NAN_BITS, SCALES, SIZES, at_top, exponent_of, log_scale, scaled_down,
     sign_of, significand_of,
@@ -76,7 +76,7 @@ impl MathWriter<'_> {
                 0,
                 place.within(Interval::new(0, f32::MAX_EXP)),
             );
-            // Whole bytes of the exponent choose the bits of 1/2π, and the rest scales the significand.
+            // The exponent's whole bytes choose the bits of 1/2π. Its rest scales the significand.
             let multiple: Expr = significand_of(body, scale) << (&place & 7);
             let multiple: Expr = body.define("multiple", multiple);
             let first: Expr = body.define("first", Expr::from(MAX_SKIPPED) - (place >> 3));
@@ -96,7 +96,7 @@ impl MathWriter<'_> {
             |body, [phase, shift]| {
                 let along: Expr = folded(body, phase);
                 let index: Expr = scaled_down(body, &along, shift);
-                let value: Expr = self.times_kernel(body, &along, Kernel::Sine, &index);
+                let value: Expr = self.times_kernel(body, &along, MathKernel::Sine, &index);
                 self.rounded(body, &(value + 1), shift - 30) ^ sign_of(phase)
             },
         )
@@ -106,11 +106,11 @@ impl MathWriter<'_> {
         let along: Expr = folded(body, phase);
         let index: Expr = scaled_down(body, &along, shift);
         let index: Expr = body.define("index", index);
-        let value: Expr = self.times_kernel(body, &along, Kernel::Tangent, &index);
+        let value: Expr = self.times_kernel(body, &along, MathKernel::Tangent, &index);
         let rest: Expr = body.define("rest", Expr::from(SIGN_BIT - 1 + POLE_GUARD) - index);
         let zeros: Expr = leading_zeros(body, &rest);
         let fraction: Expr = at_top(&rest.shifted_left_within(zeros.clone(), WORDS), 31);
-        let value: Expr = self.times_kernel(body, &value, Kernel::Reciprocal, &fraction);
+        let value: Expr = self.times_kernel(body, &value, MathKernel::Reciprocal, &fraction);
         self.rounded(body, &(value + 1), shift + zeros - 30) ^ sign_of(&at_top(phase, 31))
     }
 }

@@ -14,7 +14,7 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::kernels::{Kernel, SHRINKAGE};
+use super::kernels::{MathKernel, SHRINKAGE};
 use super::steps::{
     EXPONENTS, INFINITE_SCALE, MathWriter, NAN_BITS, SCALES, SIZES, UNIT, at_top, exponent_of,
     log_scale, raised_significand, scaled_down, sign_of, size_of,
@@ -53,7 +53,7 @@ impl MathWriter<'_> {
     /// The root for a log scale, with 29 bits of fraction, and its exponent. The kernel takes the
     /// lowest bit of the scale's exponent with the fraction, and the other bits are halved.
     fn root(&self, body: &mut Body<'_>, scale: &Expr) -> [Expr; 2] {
-        let value: Expr = self.kernel(body, Kernel::Root, &at_top(scale, MANTISSA_BITS + 1));
+        let value: Expr = self.kernel(body, MathKernel::Root, &at_top(scale, MANTISSA_BITS + 1));
         [body.bind("root", value), scale >> (MANTISSA_BITS + 1)]
     }
 
@@ -92,12 +92,12 @@ impl MathWriter<'_> {
                     });
                 body.leave_if(scale.is_below(1 - UNIT), of_small);
 
-                // (1 - x) / 2 is `gap` * 2^-25, and `gap` is also the bits of the float `gap` * 2^-149.
+                // (1 - x) / 2 is `gap` * 2^-25, and the float with those bits is `gap` * 2^-149.
                 let gap: Expr =
                     body.define("gap", (Expr::from(0) - scale).within(Interval::new(0, UNIT - 1)));
                 let of_gap: Expr = log_scale(body, "gap_scale", &gap);
                 let [sine, exponent] = self.root(body, &of_gap);
-                // The angle is doubled, and its sine has one bit of fraction fewer than a significand.
+                // The angle is doubled, and a root has one bit of fraction less than a significand.
                 let doubled: Expr = exponent + ((149 - 25) / 2 + 2);
                 let exponent: Expr = body.select("exponent", gap.equals(0), VANISHING, doubled);
                 self.arcsine_of_parts(body, [&sine, &(gap << 5), &exponent, &(octant ^ 1)])
@@ -119,7 +119,7 @@ impl MathWriter<'_> {
             ("octant", OCTANTS, octant),
         ];
         body.call_named(heading, arguments, |body, [sine, square, exponent, octant]| {
-            let angle: Expr = self.times_kernel(body, sine, Kernel::Arcsine, square);
+            let angle: Expr = self.times_kernel(body, sine, MathKernel::Arcsine, square);
             self.reflected(body, &angle, exponent, octant)
         })
     }
@@ -151,7 +151,8 @@ impl MathWriter<'_> {
             let size: Expr =
                 body.call_named(ARCTANGENT, arguments, |body, [ratio, exponent, octant]| {
                     let index: Expr = scaled_down(body, ratio, exponent);
-                    let angle: Expr = self.times_kernel(body, ratio, Kernel::Arctangent, &index);
+                    let angle: Expr =
+                        self.times_kernel(body, ratio, MathKernel::Arctangent, &index);
                     self.reflected(body, &angle, exponent, octant)
                 });
             size ^ sign_of(y)
@@ -179,7 +180,7 @@ impl MathWriter<'_> {
             let shortfall: f64 = (SHRINKAGE * SHRINKAGE).recip() - 1.0;
             let shortfall: Expr = truncated(shortfall * power_of_two(32)).into();
             let index: Expr = &square + self.product(body, &square, &shortfall);
-            self.kernel(body, Kernel::Root, &index)
+            self.kernel(body, MathKernel::Root, &index)
         });
         let (secant, significand) =
             (body.define("secant", secant), raised_significand(body, &larger));
@@ -197,7 +198,7 @@ impl MathWriter<'_> {
         let ratio: Expr = body.call_named(heading, arguments, |body, [smaller, larger]| {
             let inverse: Expr =
                 body.call_named(RECIPROCAL, [("scale", SCALES, larger)], |body, [scale]| {
-                    self.kernel(body, Kernel::Reciprocal, &at_top(scale, MANTISSA_BITS))
+                    self.kernel(body, MathKernel::Reciprocal, &at_top(scale, MANTISSA_BITS))
                 });
             let (inverse, significand) =
                 (body.define("inverse", inverse), raised_significand(body, smaller));

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::kernels::{FittedKernel, Kernel, SHRINKAGE};
-use super::precision::Precision;
+use super::kernels::{FittedKernel, MathKernel, SHRINKAGE};
+use super::precision::MathPrecision;
 use super::steps::{MathWriter, SIGNIFICAND};
 use super::{angles, arcs, powers};
 use crate::layout::arithmetic::Multiplier;
@@ -12,7 +12,7 @@ use crate::program::{
     Body, Coding, Expr, Getter, IntType, Intrinsic, MANTISSA_BITS, Parameter, Program, Scalar,
     Signature, power_of_two,
 };
-use crate::verify::math::{Factor, MathClaim, PairHelpers};
+use crate::verify::math::{FactorClaim, MathClaim, PairHelpers};
 use crate::{Error, Goal, MathFunction, Target};
 
 /// The significand has no error, but its model has that of doubles.
@@ -25,11 +25,11 @@ pub(super) fn assemble(
     target: Target,
     goal: Option<Goal>,
 ) -> Result<(Program, MathClaim), Error> {
-    let precision = Precision::new(functions, bits);
-    let fit = |(&kernel, &error): (&Kernel, &f64)| {
+    let precision = MathPrecision::new(functions, bits);
+    let fit = |(&kernel, &error): (&MathKernel, &f64)| {
         Ok((kernel, kernel.definition(&precision).fit(error, target, goal)?))
     };
-    let kernels: BTreeMap<Kernel, FittedKernel> =
+    let kernels: BTreeMap<MathKernel, FittedKernel> =
         precision.kernels.iter().map(fit).collect::<Result<_, Error>>()?;
 
     let mut program = Program::unexplained(target.narrowest());
@@ -43,7 +43,7 @@ pub(super) fn assemble(
         .map(|&function| (function, writer.getter(&mut program, function)))
         .collect();
 
-    let promised = |(kernel, fitted): (&Kernel, &FittedKernel)| {
+    let promised = |(kernel, fitted): (&MathKernel, &FittedKernel)| {
         Some((
             program.helper_named(kernel.definition(&precision).heading[0])?,
             fitted.promise.clone(),
@@ -60,10 +60,10 @@ pub(super) fn assemble(
 }
 
 /// Tells the proof of two arguments which helpers to cut at, and what to expect of them.
-fn pair_helpers(program: &Program, precision: &Precision) -> PairHelpers {
+fn pair_helpers(program: &Program, precision: &MathPrecision) -> PairHelpers {
     let helper = |[name, _]: [&str; 2]| program.helper_named(name);
     let factor = |heading: [&str; 2], scale: f64, error: f64| {
-        Some(Factor { helper: helper(heading)?, scale, error })
+        Some(FactorClaim { helper: helper(heading)?, scale, error })
     };
     let [of_reciprocal, of_secant, of_logarithm] = precision.factor_errors();
     let log_unit: f64 = power_of_two((powers::LOG_BITS + precision.logarithm_extra_bits) as i32);

@@ -13,7 +13,7 @@ use std::f64::consts::{FRAC_PI_2, LOG2_E};
 use std::sync::Arc;
 
 use super::chebyshev;
-use super::precision::Precision;
+use super::precision::MathPrecision;
 use crate::layout::Plan;
 use crate::layout::approximate::{self, AdaptiveSample, Curve};
 use crate::program::{Coding, Interval, Program, Role, power_of_two, truncated};
@@ -28,8 +28,9 @@ pub(super) const SHRINKAGE: f64 = 255.0 / 256.0;
 /// A result may pass the extremes of its kernel by this share of them.
 const OVERSHOOT: f64 = 1.0 / 512.0;
 
+/// Each is named after the function that is reduced to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kernel {
+pub(super) enum MathKernel {
     Sine,
     Tangent,
     Arcsine,
@@ -62,8 +63,8 @@ pub(super) struct FittedKernel {
     pub plan: Plan,
 }
 
-impl Kernel {
-    pub fn definition(self, precision: &Precision) -> KernelDefinition {
+impl MathKernel {
+    pub fn definition(self, precision: &MathPrecision) -> KernelDefinition {
         use libm::{asin, atan, exp2, log1p, sin, sqrt, tan, tanh};
         let define = |word, heading, [argument_bits, fraction_bits]: [u32; 2], parts, function| {
             KernelDefinition { word, heading, argument_bits, fraction_bits, parts, function }

@@ -15,7 +15,7 @@
 
 use std::f64::consts::{LN_2, LOG2_E, LOG10_2};
 
-use super::kernels::Kernel;
+use super::kernels::MathKernel;
 use super::precision::POWER_FRACTION_BITS;
 use super::steps::{
     EXPONENTS, INFINITE_SCALE, MathWriter, NAN_BITS, SCALES, UNIT, at_top, exponent_of, log_scale,
@@ -91,7 +91,7 @@ impl MathWriter<'_> {
             let (fixed, fraction_bits) =
                 (body.define("fixed", fixed), POWER_FRACTION_BITS + extra_bits);
             let power: Expr =
-                self.kernel(body, Kernel::Exponential, &at_top(&fixed, fraction_bits));
+                self.kernel(body, MathKernel::Exponential, &at_top(&fixed, fraction_bits));
             self.rounded(body, &power, fixed.upper_bits(fraction_bits) - 30)
         })
     }
@@ -141,7 +141,8 @@ impl MathWriter<'_> {
             let rest: Expr = body
                 .define("rest", (scale - &whole * UNIT).within(Interval::new(-UNIT / 2, UNIT / 2)));
             let power: Expr = body.define("power", Expr::from(1) << (Expr::from(TOPS.most) - top));
-            let slope: Expr = self.kernel(body, Kernel::Logarithm, &at_top(scale, MANTISSA_BITS));
+            let slope: Expr =
+                self.kernel(body, MathKernel::Logarithm, &at_top(scale, MANTISSA_BITS));
             let slope: Expr = body.define("slope", slope);
             let fraction: Expr = match extra_bits {
                 0 => self.product(body, &(rest * &power).within(words), &slope),
@@ -199,7 +200,7 @@ impl MathWriter<'_> {
         let is_small = exponent.is_below(0);
         let multiplier: Expr = body.select("multiplier", is_small.clone(), &significand, 1 << 30);
         let exponent: Expr = body.select("exponent", is_small, &exponent, 0);
-        let value: Expr = self.times_kernel(body, &multiplier, Kernel::Tanh, &index);
+        let value: Expr = self.times_kernel(body, &multiplier, MathKernel::Tanh, &index);
         let size: Expr = self.rounded(body, &value, exponent - 29);
         body.answer([size ^ sign_of(x)])
     }

@@ -13,7 +13,7 @@
 use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 
-use super::kernels::Kernel;
+use super::kernels::MathKernel;
 use crate::MathFunction;
 use crate::program::power_of_two;
 use crate::verify::math::allowed_error;
@@ -45,17 +45,17 @@ const PRODUCT_ERROR: f64 = 1.6e-8;
 const PLANNED: f64 = 0.95;
 
 /// The widths and errors of one library.
-pub(super) struct Precision {
+pub(super) struct MathPrecision {
     pub bits: u32,
     /// The bits beyond a word's in the exponent of a power of two.
     pub power_extra_bits: u32,
     /// The same for a logarithm.
     pub logarithm_extra_bits: u32,
     /// The kernels that are needed, each with its relative error.
-    pub kernels: BTreeMap<Kernel, f64>,
+    pub kernels: BTreeMap<MathKernel, f64>,
 }
 
-impl Precision {
+impl MathPrecision {
     pub fn new(functions: &[MathFunction], bits: u32) -> Self {
         let is_pow_wide: bool =
             functions.contains(&MathFunction::Pow) && bits > MAX_NARROW_POW_BITS;
@@ -75,11 +75,11 @@ impl Precision {
     }
 
     /// The error that a function can allow each of its kernels.
-    fn shares(&self, function: MathFunction) -> Vec<(Kernel, f64)> {
-        use Kernel::{
+    fn shares(&self, function: MathFunction) -> Vec<(MathKernel, f64)> {
+        use MathFunction as F;
+        use MathKernel::{
             Arcsine, Arctangent, Exponential, Logarithm, Reciprocal, Root, Sine, Tangent, Tanh,
         };
-        use MathFunction as F;
         let room: f64 = allowed_error(self.bits) - 2.0 * PRODUCT_ERROR;
         let narrowness: f64 = power_of_two(-(self.power_extra_bits as i32));
         let product_error: f64 = MAX_GROWTH * PRODUCT_ERROR * narrowness;
@@ -109,8 +109,10 @@ impl Precision {
     /// The errors to claim for the reciprocal, the secant and the logarithm, which are factors in
     /// the proof of two arguments. Each takes about half of the room that its kernel has left.
     pub fn factor_errors(&self) -> [f64; 3] {
-        let [reciprocal, root, logarithm] = [Kernel::Reciprocal, Kernel::Root, Kernel::Logarithm]
-            .map(|kernel| self.kernels.get(&kernel).map_or(0.0, |error| error / PLANNED.sqrt()));
+        let [reciprocal, root, logarithm] =
+            [MathKernel::Reciprocal, MathKernel::Root, MathKernel::Logarithm].map(|kernel| {
+                self.kernels.get(&kernel).map_or(0.0, |error| error / PLANNED.sqrt())
+            });
         let rounding: f64 = PRODUCT_ERROR / 2.0;
         let of_logarithm: f64 = rounding * power_of_two(-(self.logarithm_extra_bits as i32));
         [reciprocal, root + reciprocal + rounding, LOG_GROWTH * logarithm + of_logarithm]

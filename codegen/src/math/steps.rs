@@ -16,8 +16,8 @@
 
 use std::collections::BTreeMap;
 
-use super::kernels::{FittedKernel, Kernel};
-use super::precision::Precision;
+use super::kernels::{FittedKernel, MathKernel};
+use super::precision::MathPrecision;
 use crate::layout::arithmetic::{Multiplier, WORDS, leading_zeros, leading_zeros_helper};
 use crate::program::{
     Body, Expr, Helper, INFINITY_BITS, IntType, Interval, Intrinsic, MANTISSA_BITS, ONE_BITS,
@@ -46,14 +46,14 @@ pub(super) const SIGNIFICAND: [&str; 2] =
 
 /// Writes the steps of one library.
 pub(super) struct MathWriter<'a> {
-    pub precision: &'a Precision,
-    pub kernels: &'a BTreeMap<Kernel, FittedKernel>,
+    pub precision: &'a MathPrecision,
+    pub kernels: &'a BTreeMap<MathKernel, FittedKernel>,
     pub multiplier: Multiplier,
 }
 
 impl MathWriter<'_> {
     /// Calls a kernel.
-    pub fn kernel(&self, body: &mut Body<'_>, kernel: Kernel, index: &Expr) -> Expr {
+    pub fn kernel(&self, body: &mut Body<'_>, kernel: MathKernel, index: &Expr) -> Expr {
         let FittedKernel { promise, plan } = &self.kernels[&kernel];
         let role: Role = Role::VALUES.of_field(self.kernels.range(..kernel).count());
         let heading: [&str; 2] = kernel.definition(self.precision).heading;
@@ -72,7 +72,7 @@ impl MathWriter<'_> {
         &self,
         body: &mut Body<'_>,
         value: &Expr,
-        kernel: Kernel,
+        kernel: MathKernel,
         index: &Expr,
     ) -> Expr {
         let factor: Expr = self.kernel(body, kernel, index);

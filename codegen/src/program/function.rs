@@ -83,7 +83,8 @@ pub(crate) enum Intrinsic {
     /// Takes a `u32` above 0 and an exponent to the bits of the float for `value * 2^exponent`,
     /// rounded to so many significant bits.
     Rounded { bits: u32 },
-    /// Takes the log scale of any number but zero to 0 for an even one, to 2^31 for an odd one, and otherwise to 1.
+    /// Takes the log scale of any number but zero to 0 for an even one, to 2^31 for an odd one, and
+    /// otherwise to 1.
     Parity,
 }
 

@@ -1,6 +1,7 @@
 //! `dabiao-gen math`: writes libm's functions for a small chip, as one standalone file.
 
 use std::cell::OnceCell;
+use std::ops::RangeInclusive;
 
 use clap::{Args, value_parser};
 use dabiao_codegen::{Math, MathFunction, MathLibrary};
@@ -24,11 +25,19 @@ impl OptionSelection for ForMath {
     }
 }
 
+// These options are `pack`'s, but its help for them speaks of tables.
+const LANG_HELP: &str = "The language to write: c or rust [default: from the extension of -o]";
+const NAME_HELP: &str =
+    "The prefix of each function, as in NAME_sinf [default: the name of -o without its extension]";
+const PREFER_HELP: &str = "Trade flash for time, or time for flash [default: a balance]";
+
+const BITS: RangeInclusive<i64> = Math::MIN_BITS as i64..=Math::MAX_BITS as i64;
+
 #[derive(Args)]
 #[command(
-    mut_arg("lang", |lang| lang.hide_possible_values(true).help("The language to write: c or rust [default: from the extension of -o]")),
-    mut_arg("name", |name| name.help("The prefix of each function, as in NAME_sinf [default: the name of -o without its extension]")),
-    mut_arg("prefer", |prefer| prefer.help("Trade flash for time, or time for flash [default: a balance]"))
+    mut_arg("lang", |lang| lang.hide_possible_values(true).help(LANG_HELP)),
+    mut_arg("name", |name| name.help(NAME_HELP)),
+    mut_arg("prefer", |prefer| prefer.help(PREFER_HELP))
 )]
 pub(super) struct MathArguments {
     /// Any of: sinf cosf sincosf tanf asinf acosf atanf atan2f expf exp2f tanhf logf log2f log10f
@@ -40,7 +49,7 @@ pub(super) struct MathArguments {
     export: Export,
 
     /// Round faithfully to so many significant bits, from 8 to 22 [default: 16]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(i64::from(Math::MIN_BITS)..=i64::from(Math::MAX_BITS)))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(BITS))]
     bits: Option<u32>,
 
     /// Write a C source file that defines sinf and the rest themselves, to be linked in place of

@@ -10,7 +10,7 @@ use dabiao_codegen::{Math, MathCost, MathFunction, MathLibrary, Target};
 use serde_json::{Value, json};
 
 use super::{FilePrinter, FileSubject, language_of, name_of};
-use crate::options::{Setting, message};
+use crate::options::{Message, Setting, message};
 use crate::sources::spec::Language;
 use crate::sources::{Error, FrontEnd, Remark, Spec};
 
@@ -20,10 +20,11 @@ const LIBM: Setting = Setting::named("LIBM");
 /// The extensions of a file that is compiled by itself, and not included.
 const SOURCE_EXTENSIONS: [&str; 4] = ["c", "cc", "cpp", "cxx"];
 
-const FPU_NOTE: &str = "on a core with a floating-point unit, these functions save flash, but most take longer than libm's";
+const FPU_NOTE: &str = "on a core with a floating-point unit, these functions save flash, but \
+    most take longer than libm's";
 
-const AVR_NOTE: &str = "avr-libc's own functions are a third of the size of these, and about as fast: on an AVR, \
-    these only give you the same bits as on other chips";
+const AVR_NOTE: &str = "avr-libc's own functions are a third of the size of these, and \
+    about as fast: on an AVR, these only give you the same bits as on other chips";
 
 /// The functions that are wanted, and how.
 #[derive(Clone)]
@@ -75,34 +76,24 @@ impl MathRequest {
         let is_source: bool =
             SOURCE_EXTENSIONS.iter().any(|one| extension.eq_ignore_ascii_case(one));
         let replaces_libm: bool = self.replaces_libm || (is_source && lang == Some(Language::C));
-        let refusal = match (lang, &self.spec.name, path) {
-            (None, ..) => message!("give {}, or a file that ends in .h, .c or .rs", Spec::LANG),
-            (Some(Language::Python | Language::Csv), ..) => {
-                message!("libm's functions are written only in C and in Rust")
+        let refusal: Option<Message> = match lang {
+            None => Some(message!("give {}, or a file that ends in .h, .c or .rs", Spec::LANG)),
+            Some(Language::Python | Language::Csv) => {
+                Some(message!("libm's functions are written only in C and in Rust"))
             }
-            (Some(Language::Rust), ..) if replaces_libm => message!("{} is only for C", LIBM),
-            (_, None, None) => {
-                message!("give {}, or a file to name the functions after", Spec::NAME)
-            }
-            (_, None, Some(path)) => match name_of(path) {
-                Ok(name) => {
-                    return Self {
-                        spec: Spec { name: Some(name), ..self.spec.clone() },
-                        ..self.clone()
-                    }
-                    .for_file(Some(path));
-                }
-                Err(why) => why,
-            },
-            (_, Some(_), _) => {
-                return Ok(Self {
-                    replaces_libm,
-                    spec: Spec { lang, ..self.spec.clone() },
-                    ..self.clone()
-                });
+            Some(Language::Rust) if replaces_libm => Some(message!("{} is only for C", LIBM)),
+            Some(Language::Rust | Language::C) => None,
+        };
+        refusal.map_or(Ok(()), |why| Err(Error::usage(why)))?;
+        let name = match (&self.spec.name, path) {
+            (Some(name), _) => Ok(name.clone()),
+            (None, Some(path)) => name_of(path),
+            (None, None) => {
+                Err(message!("give {}, or a file to name the functions after", Spec::NAME))
             }
         };
-        Err(Error::usage(refusal))
+        let spec = Spec { lang, name: Some(name.map_err(Error::usage)?), ..self.spec.clone() };
+        Ok(Self { replaces_libm, spec, ..self.clone() })
     }
 
     /// The printer, for a request from [`MathRequest::for_file`].

@@ -10,8 +10,8 @@
 //! the values and the options.
 //!
 //! `printer` prints a lookup with the command that makes it, `fingerprint` marks the file and reads
-//! such marks, and `identity` says what of a table is hashed. `math` takes libm's functions to a file
-//! by the same printer.
+//! such marks, and `identity` says what of a table is hashed. `math` takes libm's functions to a
+//! file by the same printer.
 
 pub(crate) mod fingerprint;
 mod identity;

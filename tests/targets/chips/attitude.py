@@ -50,7 +50,8 @@ static float angles[COUNT][4];
 void _start(void) {
     FusionAhrs ahrs;
     for (unsigned at = 0; at < COUNT; at++) probe(&ahrs, ROWS[at], angles[at], at == 0);
-    __asm__ volatile("mov r1, %%0\\n mov r2, %%1\\n movs r0, #1\\n movs r7, #4\\n svc 0\\n movs r0, #0\\n movs r7, #1\\n svc 0"
+    __asm__ volatile("mov r1, %%0\\n mov r2, %%1\\n movs r0, #1\\n movs r7, #4\\n svc 0\\n"
+        "movs r0, #0\\n movs r7, #1\\n svc 0"
         : : "l"(angles), "l"(sizeof angles) : "r0", "r1", "r2", "memory");
 }
 """

@@ -103,7 +103,7 @@ def library_exp(chip: str) -> Measured:
         folder = Path(scratch)
         (folder / "probe.c").write_text(PROBE.format(include="", argument="float", result="float", call="y = expf(x)"))
         write_driver(folder, ["uint32_t"], "uint32_t", cases, LIBRARY_SLACK)
-        return CHIPS[chip](folder, ["-lm"])
+        return CHIPS[chip](folder, ["-lm"] if chip == "avr" else ["--specs=nano.specs", "-lm"])
 
 
 def main(generator: str) -> None:

@@ -106,7 +106,8 @@ def times(folder: Path, chip: str, name: str, libm: list[str] | None) -> tuple[i
     ordinary = [(bits(draw.uniform(*spans[0])), bits(draw.uniform(*spans[-1]))) for _ in range(CASES)]
     special = [(bits(x), bits(draw.choice(SPECIAL))) for x in SPECIAL * len(spans) ** 2]
     write_probe(folder, call(name))
-    cases = [(*pair, result) for pair, result in zip(special + ordinary, on_host(folder, special + ordinary))]
+    pairs = special + ordinary
+    cases = [(*pair, result) for pair, result in zip(pairs, on_host(folder, pairs), strict=True)]
     # Only the second run's time is kept.
     for checked in (cases[: len(special)], cases[len(special) :]):
         write_driver(folder, ["uint32_t"] * 2, "uint32_t", checked)
@@ -138,7 +139,8 @@ def race(generator: Path, chip: str, kit: str, options: list[str]) -> str:
             return f"{opening} | {ours[0]:,} | | | {ours[1]:,.0f} | | | |"
         theirs = [added_flash(folder, chip, names, libm), statistics.geometric_mean(their_times)]
     shares = [our / their for our, their in zip(ours, theirs, strict=True)]
-    if chip == "cortex-m0" and not options and any(share > most for share, most in zip(shares, MAX_SHARES[kit])):
+    is_over = any(share > most for share, most in zip(shares, MAX_SHARES[kit], strict=True))
+    if chip == "cortex-m0" and not options and is_over:
         raise SystemExit(f"FAILED: {kit} takes {shares} of newlib's flash and time")
     worst, name = max((our / their, name) for our, their, name in zip(our_times, their_times, names, strict=True))
     cells = [f"{our:,.0f} | {their:,.0f} | {share:.2f}" for our, their, share in zip(ours, theirs, shares, strict=True)]

@@ -92,7 +92,8 @@ class Measured:
 
 
 def run(*words: object, folder: Path) -> str:
-    done = subprocess.run([str(word) for word in words], cwd=folder, capture_output=True, text=True, check=False)
+    command = [str(word) for word in words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
     if done.returncode:
         raise SystemExit(f"FAILED: {words[0]} exits with {done.returncode}: {done.stderr}")
     return done.stdout + done.stderr

@@ -51,10 +51,10 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
                 Some(_) => by_text(lookup, signature, &lints, &result, &body),
                 None if getter.coding == Coding::Float => {
                     let bits = getter.parameters.iter().map(|one| ident(one.name));
-                    let floats: Vec<Ident> = getter.parameters.iter().map(|one| ident(one.float_name())).collect();
-                    let function: TokenStream = quote! {
-                        (#(#floats: f32),*) -> #result { #(let #bits: u32 = #floats.to_bits();)* #body }
-                    };
+                    let floats: Vec<Ident> =
+                        getter.parameters.iter().map(|one| ident(one.float_name())).collect();
+                    let taken: TokenStream = quote!(#(let #bits: u32 = #floats.to_bits();)*);
+                    let function = quote!((#(#floats: f32),*) -> #result { #taken #body });
                     public(lookup, signature, &lints, function)
                 }
                 None => {

@@ -19,7 +19,7 @@
 use std::cell::Cell;
 use std::f64::consts::TAU;
 
-use super::faithful::{Outcome, allowed_error};
+use super::faithful::{FloatValues, allowed_error};
 use super::{FunctionProof, MathFunction, sizes_of};
 use crate::Error;
 use crate::program::{
@@ -140,7 +140,9 @@ impl FunctionProof<'_> {
     /// Whether these floats are off by less than 2^-N times the function's greatest slope, which
     /// for a tangent is its own.
     fn is_near(self, function: MathFunction, angles: TaylorModel, floats: ModelledInteger) -> bool {
-        let Some(result) = Outcome::before_rounding(floats, self.claim.bits) else { return false };
+        let Some(result) = FloatValues::before_rounding(floats, self.claim.bits) else {
+            return false;
+        };
         let (result, half_unit) = (result.signed(), allowed_error(self.claim.bits));
         if function != MathFunction::Tan {
             // Rounding a size of about 1 or less adds at most as much again.

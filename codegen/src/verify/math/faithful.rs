@@ -18,7 +18,7 @@ const UNDERFLOW: f64 = power_of_two(-150);
 
 /// The values of a function on a range, or its results before they are rounded.
 #[derive(Clone, Copy)]
-pub(super) enum Outcome {
+pub(super) enum FloatValues {
     NotANumber,
     /// The sign is kept apart, since a zero has one too.
     Number {
@@ -27,7 +27,7 @@ pub(super) enum Outcome {
     },
 }
 
-impl Outcome {
+impl FloatValues {
     /// One value for the whole range. An infinity counts as a size that overflows.
     pub fn constant(value: f64) -> Self {
         let (size, is_negative) = (value.abs().min(OVERFLOW).into(), value.is_sign_negative());

@@ -39,10 +39,10 @@ pub(crate) mod lemmas;
 mod pairs;
 
 pub(crate) use angles::turns_of_power;
-use faithful::Outcome;
+use faithful::FloatValues;
 pub(crate) use faithful::allowed_error;
 pub use function::MathFunction;
-pub(crate) use pairs::{Factor, PairHelpers};
+pub(crate) use pairs::{FactorClaim, PairHelpers};
 
 use super::approximation::ranges::ModelledInteger;
 use super::approximation::real::Enclosure;
@@ -51,7 +51,7 @@ use super::machine::{LoadedProgram, Machine};
 use super::{Approximation, Claim, OutsideDomain, Verified, failed, failed_at};
 use crate::Error;
 use crate::program::{
-    Coding, Getter, INFINITY_BITS, IntType, Interval, Intrinsic, MANTISSA_BITS, ONE_BITS,
+    Coding, Getter, Helper, INFINITY_BITS, IntType, Interval, Intrinsic, MANTISSA_BITS, ONE_BITS,
     Parameter, Program, SIGN_BIT, Scalar,
 };
 
@@ -123,9 +123,11 @@ impl Verified {
         let (outside, contents, readers) = (Vec::new(), Vec::new(), Vec::new());
         let mut verified = Self { program, getters, outside, contents, readers };
         verified.load()?;
-        let rounds_otherwise = |intrinsic| matches!(intrinsic, Some(Intrinsic::Rounded { bits }) if bits != claim.bits);
-        if verified.program.helpers.iter().any(|helper| rounds_otherwise(helper.function.intrinsic))
-        {
+        let rounds_otherwise = |helper: &Helper| match helper.function.intrinsic {
+            Some(Intrinsic::Rounded { bits }) => bits != claim.bits,
+            _ => false,
+        };
+        if verified.program.helpers.iter().any(rounds_otherwise) {
             return Err(failed("a helper rounds to another number of bits"));
         }
         for &(function, ref getter) in &claim.getters {
@@ -201,9 +203,9 @@ impl FunctionProof<'_> {
         self.prove_ranges("for the float with the bits", class, |floats| {
             let is_right = |function: MathFunction, result: ModelledInteger| {
                 let values = || function.over(floats.decoded(Coding::Float));
-                let truth: Outcome = match class.count() {
-                    1 => Outcome::constant(sample(function)),
-                    _ => Outcome::like(sample(function), values),
+                let truth: FloatValues = match class.count() {
+                    1 => FloatValues::constant(sample(function)),
+                    _ => FloatValues::like(sample(function), values),
                 };
                 truth.allows(result, self.claim.bits)
             };

@@ -15,7 +15,7 @@ use crate::verify::values::MachineValue;
 
 /// The claim that a helper gives `scale` times some significand, within a relative error.
 #[derive(Clone, Copy)]
-pub(crate) struct Factor {
+pub(crate) struct FactorClaim {
     pub helper: usize,
     pub scale: f64,
     pub error: f64,
@@ -40,7 +40,7 @@ pub(super) struct FactorBounds {
     pub exponents: Interval,
 }
 
-impl Factor {
+impl FactorClaim {
     /// Whether these results are `scale` times the true values, within the error.
     pub(super) fn is_kept_by(self, results: ModelledInteger, values: TaylorModel) -> bool {
         let wanted: TaylorModel = values * self.scale;
@@ -72,7 +72,7 @@ impl FunctionProof<'_> {
     /// Proves a factor's claim for all these sizes.
     pub(super) fn prove_factor(
         self,
-        (kind, factor): (FactorKind, Factor),
+        (kind, factor): (FactorKind, FactorClaim),
         sizes: Interval,
     ) -> Result<FactorBounds, Error> {
         let kernels =

@@ -24,11 +24,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, PI};
 
-pub(crate) use factors::Factor;
+pub(crate) use factors::FactorClaim;
 use factors::{FactorBounds, FactorKind};
 use symbolic::{Meaning, Monomial, Quantity, Symbolic};
 
-use super::faithful::Outcome;
+use super::faithful::FloatValues;
 use super::{FunctionProof, MathFunction, classes, sizes_of};
 use crate::Error;
 use crate::program::{Coding, INFINITY_BITS, Interval, Intrinsic, SIGN_BIT};
@@ -45,14 +45,14 @@ const PARITIES: [(i128, f64); 3] = [(0, 2.0), (SIGN_BIT, 1.0), (1, 0.5)];
 #[derive(Clone)]
 pub(crate) struct PairHelpers {
     /// From a log scale to the significand.
-    pub significand: Option<Factor>,
+    pub significand: Option<FactorClaim>,
     /// From a log scale to one over the significand.
-    pub reciprocal: Option<Factor>,
+    pub reciprocal: Option<FactorClaim>,
     /// The helper from a log scale to an exponent for the logarithm, and the one from both of those
     /// to the logarithm's significand.
-    pub logarithm: Option<(usize, Factor)>,
+    pub logarithm: Option<(usize, FactorClaim)>,
     /// From the significand and the exponent of q, which is at most 1, to √(1 + q²).
-    pub secant: Option<Factor>,
+    pub secant: Option<FactorClaim>,
     /// Each takes a significand and an exponent, and then only constants.
     pub finishers: Vec<usize>,
 }
@@ -200,7 +200,7 @@ impl CaseProof<'_> {
             (Meaning::Argument(size), None) if is_a_size => {
                 has_its_sign && has_regular[size as usize]
             }
-            (_, None) if is_constant => Outcome::constant(value)
+            (_, None) if is_constant => FloatValues::constant(value)
                 .allows(ModelledInteger::flat(result.numbers), proof.claim.bits),
             _ => false,
         };
@@ -247,7 +247,7 @@ impl CaseProof<'_> {
             return Ok(parity.map(|(result, _)| Symbolic::exactly(result)));
         }
         let PairHelpers { significand, reciprocal, logarithm, .. } = proof.claim.pairs;
-        let factors: [Option<(FactorKind, Factor)>; 3] = [
+        let factors: [Option<(FactorKind, FactorClaim)>; 3] = [
             significand.map(|factor| (FactorKind::Significand, factor)),
             reciprocal.map(|factor| (FactorKind::Reciprocal, factor)),
             logarithm.map(|(exponent, factor)| (FactorKind::Logarithm(exponent), factor)),
@@ -277,7 +277,7 @@ impl CaseProof<'_> {
     /// Proves a factor for these sizes, unless an earlier case has.
     fn factor_bounds(
         &self,
-        factor: (FactorKind, Factor),
+        factor: (FactorKind, FactorClaim),
         sizes: Interval,
     ) -> Result<FactorBounds, Error> {
         let key = (factor.0, [sizes.least, sizes.most]);

@@ -5,7 +5,7 @@
 //! significands. The error that the symbolic run has found goes into the model of the true product.
 
 use super::symbolic::{Meaning, Monomial, Quantity, Symbolic};
-use super::{CaseProof, Factor};
+use super::{CaseProof, FactorClaim};
 use crate::Error;
 use crate::program::Interval;
 use crate::verify::TaylorModel;
@@ -13,7 +13,7 @@ use crate::verify::approximation::ranges::ModelledInteger;
 use crate::verify::approximation::real::{Enclosure, models};
 use crate::verify::machine::Machine;
 use crate::verify::math::ROUNDED_EXPONENTS;
-use crate::verify::math::faithful::Outcome;
+use crate::verify::math::faithful::FloatValues;
 use crate::verify::values::MachineValue;
 
 /// How a significand and an exponent stand for a product q: as `scale` times q's own significand,
@@ -39,18 +39,22 @@ impl CaseProof<'_> {
         let (function, bits) = (self.proof.function, self.proof.claim.bits);
         if let Some(size) = only_size {
             return self.prove_calls(helper, given, None, |floats, _| {
-                Outcome::constant(size).allows(floats, bits)
+                FloatValues::constant(size).allows(floats, bits)
             });
         }
         let encoding: Encoding = self.encoding(given, self.case.product(function))?;
         self.prove_calls(helper, given, Some(encoding), |floats, q| {
             let size: TaylorModel = self.case.size_at(function, q);
-            Outcome::Number { size, is_negative: false }.allows(floats, bits)
+            FloatValues::Number { size, is_negative: false }.allows(floats, bits)
         })
     }
 
     /// Proves the secant's claim for these arguments, and returns the value of the call.
-    pub(super) fn secant(&self, secant: Factor, given: &[Symbolic]) -> Result<Symbolic, Error> {
+    pub(super) fn secant(
+        &self,
+        secant: FactorClaim,
+        given: &[Symbolic],
+    ) -> Result<Symbolic, Error> {
         let encoding: Encoding = self.encoding(given, self.case.ratio())?;
         let mut all_results = Interval::NONE;
         self.prove_calls(secant.helper, given, Some(encoding), |results, q| {
