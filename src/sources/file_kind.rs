@@ -77,9 +77,9 @@ pub(super) fn open(
     if spec.format.is_none() && object::is_object(&bytes) {
         read_up_to(LARGEST_OBJECT + 1, &mut bytes)?;
         let image = Image::parse(&bytes)?;
-        return loaded(image.load(image.choose(spec.array.as_deref(), None)?, spec, on_note));
+        return loaded(image.load(&image.choose_all(spec, None)?, spec, on_note));
     }
-    let is_asked_for: bool = spec.format.is_some() || spec.array.is_some();
+    let is_asked_for: bool = spec.format.is_some() || !spec.array.is_empty();
     if is_asked_for
         || language.is_some()
         || whole_text(&bytes).is_ok_and(|text| SourceCode::recognise(&text).is_some())

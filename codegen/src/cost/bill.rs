@@ -278,6 +278,9 @@ impl<'a> Bill<'a> {
                     self.price += self.chip.select;
                     self.add_jump_threading(test);
                 }
+                if is_dispatch(expr) {
+                    return self.add_slower_of([chosen, otherwise]);
+                }
                 self.add_value(chosen);
                 self.add_value(otherwise);
             }
@@ -312,6 +315,23 @@ impl<'a> Bill<'a> {
                 self.add_binary(*operator, left, right, expr.ty)
             }
         }
+    }
+
+    /// Adds the flash of both sides of a branch, and the time, the reads and the variables of the
+    /// side that has more.
+    fn add_slower_of(&mut self, [one, other]: [&Expr; 2]) {
+        let (before, loads, words) = (self.price, self.loads, self.variable_words);
+        self.add_value(one);
+        let first = (self.price, self.loads, self.variable_words);
+        (self.loads, self.variable_words) = (loads, words);
+        self.price = Price { bytes: self.price.bytes, ..before };
+        self.add_value(other);
+        if first.0.cycles > self.price.cycles {
+            self.price = Price { bytes: self.price.bytes, ..first.0 };
+        }
+        self.price += self.chip.branch;
+        self.loads = self.loads.max(first.1);
+        self.variable_words = self.variable_words.max(first.2);
     }
 
     /// Adds a read of the array with the number `id`, and its index.
@@ -487,5 +507,16 @@ impl<'a> Bill<'a> {
             (1, bits) if words == 2 => chip.step * (2 + bits.min(3)),
             _ => looped(words),
         }
+    }
+}
+
+/// Whether an expression only chooses among calls. Compilers branch there, where for short steps
+/// they would compute both sides.
+fn is_dispatch(expr: &Expr) -> bool {
+    match &*expr.node {
+        Node::Call(..) => true,
+        Node::Cast(inner) => is_dispatch(inner),
+        Node::Select(_, chosen, otherwise) => is_dispatch(chosen) && is_dispatch(otherwise),
+        _ => false,
     }
 }

@@ -16,7 +16,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::reserved::{is_reserved_field, is_reserved_label};
+use super::reserved::{is_reserved_array, is_reserved_field, is_reserved_label};
 use crate::Lookup;
 use crate::names::identifier;
 
@@ -46,6 +46,11 @@ pub(super) fn with_identifiers(lookup: &Lookup) -> Lookup {
     let mut named: Lookup = lookup.clone();
     named.record.labels = distinct(&lookup.record.labels, is_reserved_label);
     named.record.field_names = distinct(&lookup.record.field_names, is_reserved_field);
+    if let Some(pointers) = &mut named.extras.pointers {
+        let is_label = |name: &str| named.record.labels.iter().any(|label| label == name);
+        pointers.names =
+            distinct(&pointers.names, |name| is_reserved_array(name) || is_label(name));
+    }
     named
 }
 

@@ -29,6 +29,13 @@ const C_WORDS: &str = "alignas alignof and_eq asm auto bitand bitor bool case ca
 /// the same prefix.
 const GENERATED: &str = "at get label value AS BYTE DEFINE INCLUDED LINKAGE PLACE READ SHARED";
 
+/// The same for the optional items. An array's constant avoids them all, wanted or not.
+const OPTIONAL: &str = "COUNT by_place copy decoded key many pointer read text";
+
+pub(super) fn is_reserved_array(name: &str) -> bool {
+    is_among(GENERATED, name) || is_among(OPTIONAL, name)
+}
+
 pub(super) fn is_reserved_label(name: &str) -> bool {
     is_keyword(name) || is_among(GENERATED, name)
 }

@@ -11,6 +11,9 @@ use crate::program::{Getter, IntType, Interval, Parameter, Program, Signature, T
 pub(crate) const COUNT_SUMMARY: &str = "The number of entries, or of keys that have one.";
 /// The doc comment of `NAME_entries`.
 pub(crate) const ENTRIES_SUMMARY: &str = "Each key with its value.";
+/// The doc comment of `NAME_pointer`.
+pub(crate) const POINTER_SUMMARY: &str =
+    "A place in the table, to move, compare and subtract as a pointer. No entry is at 0.";
 /// The doc comment of `NAME_text`.
 pub(crate) const SPELLING_SUMMARY: &str = "The label as it was spelled in the table.";
 
@@ -23,6 +26,33 @@ pub(crate) struct Extras {
     pub copy: Option<CopyLoop>,
     pub many: Option<Many>,
     pub entries: Option<EntryList>,
+    pub pointers: Option<Pointers>,
+}
+
+/// `NAME_pointer` and the constants of that type, which go with the getter `NAME_read`.
+#[derive(Clone, Debug)]
+pub(crate) struct Pointers {
+    pub ty: IntType,
+    /// What follows the table's name in each constant's.
+    pub names: Vec<String>,
+    /// Each constant's value, and its doc comment.
+    pub values: Vec<(i128, String)>,
+}
+
+impl Pointers {
+    pub fn add(&mut self, name: String, value: i128, summary: String) {
+        self.names.push(name);
+        self.values.push((value, summary));
+    }
+
+    /// Each constant's whole name, its value and its doc comment.
+    pub fn constants<'a>(
+        &'a self,
+        table: &'a Name,
+    ) -> impl Iterator<Item = (String, i128, &'a str)> {
+        let all = self.names.iter().zip(&self.values);
+        all.map(move |(name, (value, summary))| (format!("{table}_{name}"), *value, &**summary))
+    }
 }
 
 /// What `NAME_entries` needs: a map's keys by their place. The private getter `by_place` gives

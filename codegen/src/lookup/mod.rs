@@ -17,7 +17,8 @@ mod math;
 
 pub(crate) use example::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
 pub(crate) use extras::{
-    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, SPELLING_SUMMARY,
+    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, Extras, Many, POINTER_SUMMARY,
+    Pointers, SPELLING_SUMMARY,
 };
 pub use interface::{Interface, Takes};
 #[cfg(feature = "approximate")]

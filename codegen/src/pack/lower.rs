@@ -177,27 +177,41 @@ impl<'a> Lowered<'a> {
 
     /// A private getter that takes an entry's place in row-major order, for several dimensions.
     pub fn getter_by_place(&self, program: &mut Program) -> Getter {
-        let (axes, lengths) = (&self.table.axes.parameters, self.table.axes.lengths());
-        let place = [Parameter::unsigned("place", 0, lengths.iter().product::<usize>() as u32 - 1)];
-        let index_finder = |axis: usize| {
-            let finder: Function = program.function(&Parameter::domains(&place), |body, place| {
-                let [rows, _] =
-                    body.divide(["rows", "rest"], &place[0], lengths[axis + 1..].iter().product());
-                let [_, index] = body.divide(["turns", "offset"], &rows, lengths[axis]);
-                index + axes[axis].domain.least
-            });
-            program.add(format!("find_{}", axes[axis].name), finder)
-        };
-        let index_finders: Vec<usize> = (0..axes.len()).map(index_finder).collect();
+        let place = [Parameter::unsigned("place", 0, self.table.axes.count() as u32 - 1)];
         let getter = Getter::new(program, &place, |body, arguments| {
             body.guard_all(&place, arguments, &body.refusal());
-            let index = |(&finder, axis): (&usize, &Parameter)| {
-                body.define(axis.name, body.call(finder, arguments))
-            };
-            let indices: Vec<Expr> = index_finders.iter().zip(axes).map(index).collect();
-            self.answer(body, &indices)
+            self.answer_at_place(body, &arguments[0].within(place[0].domain))
         });
         getter.by_place("The entry at this place in row-major order, counted from 0.")
+    }
+
+    /// `NAME_read`, which takes a pointer on trust.
+    pub fn getter_by_pointer(&self, program: &mut Program, pointer: Parameter) -> Getter {
+        let getter = Getter::new(program, &[pointer], |body, arguments| {
+            let place: Expr = arguments[0].within(pointer.domain) - pointer.domain.least;
+            self.answer_at_place(body, &place)
+        });
+        let documentation: Vec<String> = vec![
+            "The entry that `p` points to.".to_owned(),
+            "As with an array, nothing checks that there is one.".to_owned(),
+        ];
+        let signature = Signature { is_total: true, ..Signature::new("read", documentation) };
+        Getter { signatures: vec![signature], ..getter }
+    }
+
+    /// Writes the steps from an entry's place in row-major order to the answer.
+    fn answer_at_place(&self, body: &mut Body<'_>, place: &Expr) -> Expr {
+        let (axes, lengths) = (&self.table.axes.parameters, self.table.axes.lengths());
+        let (mut rest, mut indices) = (place.clone(), Vec::<Expr>::new());
+        for (at, axis) in axes.iter().enumerate() {
+            let [steps, left_over] = match lengths[at + 1..].iter().product() {
+                1 => [rest, 0.into()],
+                inner => body.divide(["steps", "rest"], &rest, inner),
+            };
+            indices.push(body.bind(axis.name, steps + axis.domain.least));
+            rest = left_over;
+        }
+        self.answer(body, &indices)
     }
 
     /// The signature of `NAME_at`, whose summary ends with `clause`.

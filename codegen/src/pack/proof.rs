@@ -12,7 +12,7 @@ use crate::layout::TextStore;
 use crate::lookup::{CopyLoop, EntryKeys, Example, Extras, Many};
 use crate::program::{Getter, Program, TextPurpose};
 use crate::table::Demand;
-use crate::verify::{Claim, Specification, Verified};
+use crate::verify::{Claim, OutsideDomain, Specification, Verified};
 use crate::{Error, Extra, Lookup, Table, Target};
 
 impl Table {
@@ -26,7 +26,11 @@ impl Table {
         let has_copy: bool = self.has(Extra::Copy);
         let by_place = (has_copy && self.axes.parameters.len() > 1)
             .then(|| lowered.getter_by_place(&mut program));
+        let has_pointers: bool = self.has(Extra::Pointer);
+        let by_pointer = has_pointers
+            .then(|| lowered.getter_by_pointer(&mut program, self.pointer_parameter(target)));
         let mut extras = Extras {
+            pointers: has_pointers.then(|| self.pointers(target)),
             count: self.has(Extra::Count).then(|| self.axes.count() as u64),
             copy: has_copy.then(|| CopyLoop::calling(by_place.as_ref().unwrap_or(&getter))),
             many: None,
@@ -45,11 +49,15 @@ impl Table {
 
         // The program is complete, but for `NAME_many`. Each getter gets a claim of its own.
         let specification: Specification<'_> = self.specification();
-        let [mut audits, mut of_narrow, mut of_places, mut of_listed] =
-            [(); 4].map(|()| specification.audits());
+        let [mut audits, mut of_narrow, mut of_places, mut of_pointers, mut of_listed] =
+            [(); 5].map(|()| specification.audits());
         let mut claims: Vec<Claim<'_>> = vec![specification.claim(getter, slot, &mut audits)];
         claims.extend(narrow.map(|getter| specification.claim(getter, slot, &mut of_narrow)));
         claims.extend(by_place.map(|getter| specification.claim_by_place(getter, &mut of_places)));
+        claims.extend(by_pointer.map(|getter| Claim {
+            outside: OutsideDomain::Unchecked,
+            ..specification.claim_by_place(getter, &mut of_pointers)
+        }));
         if let Some((list, getter)) = listing {
             extras.entries = Some(list);
             claims.push(specification.claim_by_place(getter, &mut of_listed));

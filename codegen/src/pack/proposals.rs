@@ -181,7 +181,8 @@ impl Table {
         target: Target,
         store: impl Fn(&Values) -> Vec<Plan>,
     ) -> Result<Vec<Scheme>, Error> {
-        let plans_of = |field: &Field| field_plans(field, &self.axes.lengths(), lists_all, target);
+        let (lengths, sections) = (self.axes.lengths(), self.section_lengths());
+        let plans_of = |field: &Field| field_plans(field, [&lengths, &sections], lists_all, target);
         let mut apart: Vec<Vec<Plan>> =
             self.fields.iter().map(plans_of).collect::<Result<_, _>>()?;
         if apart.len() == 1 {
@@ -317,10 +318,11 @@ impl Table {
 }
 
 /// The promising plans for one field of a grid: approximate ones for a curve, and otherwise exact
-/// ones, for each way to fill the entries that do not matter.
+/// ones, for each way to fill the entries that do not matter. It takes the lengths of the grid's
+/// axes, and of any sections.
 fn field_plans(
     field: &Field,
-    lengths: &[usize],
+    [lengths, sections]: [&[usize]; 2],
     lists_all: bool,
     target: Target,
 ) -> Result<Vec<Plan>, Error> {
@@ -328,7 +330,10 @@ fn field_plans(
     if let Some(curve) = field.curve() {
         return layout::approximate::plans(curve, lengths, lists_all, target);
     }
-    let exact = |values: &Values| layout::table_plans(values, lengths, target);
+    let exact = |values: &Values| {
+        let whole: Vec<Plan> = layout::table_plans(values, lengths, target);
+        [whole, layout::section_plans(values, sections, target)].concat()
+    };
     Ok(match &field.allowed {
         AllowedResults::Where(matters) => {
             layout::completions(&field.values, matters, lengths).iter().flat_map(exact).collect()

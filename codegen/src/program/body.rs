@@ -218,6 +218,23 @@ impl<'a> Body<'a> {
         call.within(self.program.helpers[helper].function.block.interval())
     }
 
+    /// Calls a new helper of one parameter, whose statements `write` adds. It is named `stem`, with
+    /// a number from 1. A choice between such calls runs the steps of only one.
+    pub fn call_new(
+        &mut self,
+        stem: &str,
+        (name, interval, argument): (&'static str, Interval, &Expr),
+        write: impl FnOnce(&mut Body<'_>, &Expr) -> Expr,
+    ) -> Expr {
+        let function: Function =
+            self.program.function(&[(name, interval)], |body, all| write(body, &all[0]));
+        let results: Interval = function.block.interval();
+        let earlier = self.program.helpers.iter().filter(|helper| helper.name.starts_with(stem));
+        let name: String = format!("{stem}{}", earlier.count() + 1);
+        let helper: usize = self.program.add(name, function);
+        self.call(helper, std::slice::from_ref(argument)).within(results)
+    }
+
     /// Reads an array into a named variable.
     pub fn read(
         &mut self,

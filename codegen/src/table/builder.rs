@@ -11,6 +11,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+pub use super::arrays::{NamedArray, bases_of};
 pub use super::axes::length;
 use super::conflicts::Demand;
 #[cfg(feature = "approximate")]
@@ -71,6 +72,8 @@ pub struct Builder {
     pub exact_at: Vec<f64>,
     /// Whether the values are those of a function, so that a curve keeps their zeros and signs.
     pub is_computed: bool,
+    /// The arrays that a grid's entries come from, in order, if the source names them.
+    pub arrays: Vec<NamedArray>,
     /// How the columns nest in tuples and arrays.
     pub(super) pattern: Pattern,
     /// The type of a map's key, if the source fixes it.
@@ -144,6 +147,7 @@ impl Builder {
             has_float_curve: false,
             exact_at: Vec::new(),
             is_computed: false,
+            arrays: Vec::new(),
             pattern,
             key_type: None,
             has_bytes: false,
@@ -209,8 +213,8 @@ impl Builder {
                 &mut fields,
             )?,
         };
-        let table =
-            Table { name: name.parse()?, axes, fields, record: self.record(), extras: Vec::new() };
+        let (record, arrays) = (self.record(), self.arrays.clone());
+        let table = Table { name: name.parse()?, axes, fields, record, extras: Vec::new(), arrays };
         table.validate(Demand::Texts).map(|()| table)
     }
 

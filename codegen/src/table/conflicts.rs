@@ -137,6 +137,9 @@ impl Table {
             Demand::Extra(Extra::Copy) if is_map => {
                 "a table of keys has no run of values to copy: its keys have gaps between them"
             }
+            Demand::Extra(Extra::Pointer) if is_map || takes_float || !self.is_listed() => {
+                "a pointer walks a list, so it is not for keys, a float or a very wide domain"
+            }
             Demand::Extra(Extra::Count) if self.axes.count() > u64::MAX.into() => {
                 "a count of every 64-bit key does not fit in 64 bits"
             }

@@ -25,6 +25,9 @@ pub enum Extra {
     /// order, and texts as they were given. C has `NAME_entry(place, …)`, which fails past the
     /// last.
     Entries,
+    /// `NAME_read(p)`, for code that walks the table as if by a pointer, with the integer type
+    /// `NAME_pointer` and the constant `NAME_start`. Like an array, it does not check `p`.
+    Pointer,
 }
 
 impl Table {
@@ -41,7 +44,8 @@ impl Table {
     /// # Errors
     /// If it is [`Extra::Copy`] and the table is a map or takes a float, or [`Extra::Many`] and the
     /// lookup can fail. Call [`Table::otherwise`] or [`Table::outside`] first, unless each index
-    /// covers its type. [`Extra::Text`] needs labels, and [`Extra::Entries`] a map.
+    /// covers its type. [`Extra::Text`] needs labels, [`Extra::Entries`] a map, and
+    /// [`Extra::Pointer`] a list.
     pub fn with(mut self, extra: Extra) -> Result<Self, Error> {
         self.validate(Demand::Extra(extra))?;
         self.extras.push(extra);

@@ -26,10 +26,12 @@
 //! | `sources` | Fills a builder from a closure, a slice or a map. |
 //! | `domain`, `keys`, `value` | The Rust types that those may use for indices, keys and values. |
 //! | `result_type`, `texts`, `extra` | The methods that adjust a table once it is built. |
+//! | `arrays` | Several arrays as one list, and pointers into them. |
 //! | `curve` | The methods that allow an error, and what such a table promises. |
 //! | `conflicts` | Which of all those cannot be combined. |
 //! | `specification` | Hands the table to the verifier. |
 
+mod arrays;
 mod axes;
 pub mod builder;
 mod conflicts;
@@ -48,6 +50,7 @@ mod value;
 use std::fmt;
 use std::sync::Arc;
 
+use arrays::NamedArray;
 pub use axes::Outside;
 pub(crate) use axes::{Axes, KeyRuns, TableKeys};
 pub(crate) use conflicts::Demand;
@@ -74,6 +77,8 @@ pub struct Table {
     pub(crate) record: Record,
     /// What the generated file has beside the lookup.
     pub(crate) extras: Vec<Extra>,
+    /// The arrays that a grid is made of, if its source names them.
+    pub(crate) arrays: Vec<NamedArray>,
 }
 
 impl Table {

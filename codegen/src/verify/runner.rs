@@ -49,6 +49,7 @@ impl Runner<'_> {
         }
         let move_in: fn(i128, Interval) -> i128 = match self.outside {
             OutsideDomain::Answers(default) => return unless_refusal(default),
+            OutsideDomain::Unchecked => return None,
             OutsideDomain::Clamps => |given, Interval { least, most }| given.clamp(least, most),
             OutsideDomain::Wraps => |given, domain| {
                 let length = domain.count() as i128;

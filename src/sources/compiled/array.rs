@@ -14,13 +14,24 @@ use std::process::Command;
 use super::scratch::ScratchDir;
 use super::{CompiledLanguage, Compiler, Error, dependencies};
 use crate::options::{Message, message};
-use crate::sources::object::{self, Image};
+use crate::sources::object::{self, ArrayVariable, Image};
 use crate::sources::{Loaded, NoteHandler, Spec, bail};
 
 /// The flags that ask for real code with its types, in which even an unused constant has its bytes.
 /// The level of optimisation stays the user's, since a macro may depend on it.
 const FLAGS: [&str; 7] =
     ["-g", "-gdwarf-4", "-fno-lto", "-fno-common", "-fkeep-static-consts", "-w", "-c"];
+
+/// The flags that take AVR's address spaces out. They say where values lie, and change none.
+const WITHOUT_ADDRESS_SPACES: [&str; 7] = [
+    "-D__flash=",
+    "-D__flash1=",
+    "-D__flash2=",
+    "-D__flash3=",
+    "-D__flash4=",
+    "-D__flash5=",
+    "-D__memx=",
+];
 
 /// What Arduino's tools put above a sketch.
 const ABOVE_SKETCH: &str = "#if __has_include(<Arduino.h>)\n#include <Arduino.h>\n#endif\n";
@@ -44,29 +55,46 @@ pub(crate) fn read(
     let path: PathBuf = file.map_or_else(|| scratch.write("input", &text), path::absolute)?;
     let own_name: String = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let files_read: Vec<PathBuf> = compiler.named_files().collect();
-    let mut build = Build { path, compiler, scratch, language: CompiledLanguage::C, files_read };
+    let mut build = Build {
+        path,
+        compiler,
+        scratch,
+        language: CompiledLanguage::C,
+        files_read,
+        extra_flags: &[],
+    };
     let mut bytes: Vec<u8> = build.in_its_language()?;
 
-    // A compiler emits an inline variable only where it is used, so a second build uses it.
-    let missing: Option<String> =
-        match Image::parse(&bytes)?.choose(spec.array.as_deref(), Some(&own_name)) {
-            Ok(variable) => variable.is_left_out().then(|| variable.path()),
-            Err(_) => spec.array.clone(),
-        };
-    if let Some(name) = missing.filter(|name| is_qualified_name(name)) {
-        let using: String = format!("const volatile void *dabiao_wanted = &{name};\n");
-        bytes = build.object(&using).unwrap_or(bytes);
+    if Image::parse(&bytes)?.variables.iter().any(ArrayVariable::has_lost_its_type) {
+        build.extra_flags = &WITHOUT_ADDRESS_SPACES;
+        bytes = build.object("").unwrap_or(bytes);
+    }
+
+    // A compiler emits an inline variable only where it is used, so another build uses it.
+    let first_image = Image::parse(&bytes)?;
+    let missing = |wanted: Option<&str>| match first_image.choose(wanted, Some(&own_name)) {
+        Ok(variable) => variable.is_left_out().then(|| variable.path()),
+        Err(_) => wanted.map(str::to_owned),
+    };
+    let missing = spec.wanted_arrays().into_iter().filter_map(missing);
+    let using = |(name, number): (String, u32)| {
+        format!("const volatile void *dabiao_wanted{number} = &{name};\n")
+    };
+    let uses: String = missing.filter(|name| is_qualified_name(name)).zip(1..).map(using).collect();
+    if !uses.is_empty() {
+        bytes = build.object(&uses).unwrap_or(bytes);
     }
     let image = Image::parse(&bytes)?;
-    let loaded: Loaded =
-        image.load(image.choose(spec.array.as_deref(), Some(&own_name))?, spec, on_note)?;
+    let loaded: Loaded = image.load(&image.choose_all(spec, Some(&own_name))?, spec, on_note)?;
     Ok(Loaded { other_files: build.files_read, ..loaded })
 }
 
-/// Whether a text is a name such as `font::widths`. Nothing else may be written into code.
+/// Whether a text is a name such as `font::widths` or `font.widths`. Nothing else may be written into code.
 fn is_qualified_name(text: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
-    text.split("::").all(|part| !part.is_empty() && part.chars().all(is_letter))
+    text.split("::")
+        .flat_map(|scope| scope.split('.'))
+        .all(|part| !part.is_empty() && part.chars().all(is_letter))
 }
 
 /// The user's file, and how it is compiled.
@@ -77,6 +105,7 @@ struct Build<'a> {
     language: CompiledLanguage,
     /// All that the compiler has read so far.
     files_read: Vec<PathBuf>,
+    extra_flags: &'static [&'static str],
 }
 
 impl Build<'_> {
@@ -113,7 +142,7 @@ impl Build<'_> {
         if self.path.extension().is_some_and(|end| end == "ino" || end == "pde") {
             command.arg("-include").arg(self.scratch.write("sketch.h", ABOVE_SKETCH)?);
         }
-        command.args(dependencies::c_flags(&self.scratch));
+        command.args(self.extra_flags).args(dependencies::c_flags(&self.scratch));
         command.arg("-include").arg(&self.path).arg(main).arg("-o").arg(&object);
         let complaint: Message = message!(
             "it does not compile; {} takes the flags that it needs, such as -I, \

@@ -11,7 +11,7 @@
 //!
 //! A source gives its cells through the trait in `elements`, and `columns` views those as rows and
 //! columns. A list is then read in this file, keys in `keyed` and `key_range`, and points in
-//! `points` and `polyline`.
+//! `points` and `polyline`. `family` makes one list of several arrays.
 //!
 //! A *field* is one of the results of an entry, so a record has several. `fields` converts each
 //! cell to its field's value, with help from `rules` for cells that do not matter, `decimals` for
@@ -21,6 +21,7 @@ mod accumulator;
 mod columns;
 mod decimals;
 mod elements;
+mod family;
 mod fields;
 pub(crate) mod key_range;
 mod keyed;
@@ -42,6 +43,7 @@ use accumulator::Accumulator;
 use columns::ColumnView;
 pub(super) use elements::Site;
 pub(crate) use elements::{ElementMember, Elements, SourceCell};
+pub(super) use family::load_arrays;
 pub(super) use fields::{FieldReaders, default_cells};
 pub(super) use rules::CellRules;
 

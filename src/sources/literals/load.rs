@@ -1,4 +1,4 @@
-//! Reads the chosen array of a source text, and shows it to `entries` as [`Elements`]. An error
+//! Reads the chosen arrays of a source text, and shows them to `entries` as [`Elements`]. An error
 //! about a cell then has the line and the column of its literal.
 
 use dabiao_codegen::MAX_ENTRIES;
@@ -10,7 +10,7 @@ use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::{Error, Loaded, NoteHandler, Place, Spec};
 
-/// Makes a table of the array that the spec asks for.
+/// Makes a table of the arrays that the spec asks for.
 pub(in crate::sources) fn load<'a>(
     source: &SourceCode<'a>,
     spec: &'a Spec,
@@ -25,21 +25,22 @@ pub(in crate::sources) fn load<'a>(
         needs_type: spec.types.is_empty() && spec.scale.is_empty() && !spec.keeps_fractions(),
     };
     let shape = spec.shape.as_ref().filter(|_| !entries::takes_rows_apart(spec));
-    let array: LiteralArray = source.array(
-        spec.array.as_deref(),
-        shape.map(|shape| &shape.0[..]),
-        context,
-        MAX_ENTRIES,
-    )?;
-    let loaded: Loaded = entries::load(&LiteralElements { source, array: &array }, spec, on_note)?;
-    array.notes.iter().for_each(|note| on_note(source.say(note.clone())));
+    let shape: Option<&[usize]> = shape.map(|shape| &shape.0[..]);
+    let read = |wanted: Option<&'a str>| {
+        Ok(LiteralElements { source, array: source.array(wanted, shape, context, MAX_ENTRIES)? })
+    };
+    let all: Vec<LiteralElements<'_>> =
+        spec.wanted_arrays().into_iter().map(read).collect::<Result<_, Error>>()?;
+    let elements: Vec<&dyn Elements> = all.iter().map(|one| one as &dyn Elements).collect();
+    let loaded: Loaded = entries::load_arrays(&elements, spec, on_note)?;
+    all.iter().flat_map(|one| &one.array.notes).for_each(|note| on_note(source.say(note.clone())));
     Ok(Loaded { types_origin: TypesOrigin::SourceText, ..loaded })
 }
 
 /// An array, with the text that its places refer to.
 struct LiteralElements<'a> {
     source: &'a SourceCode<'a>,
-    array: &'a LiteralArray,
+    array: LiteralArray,
 }
 
 impl Elements for LiteralElements<'_> {

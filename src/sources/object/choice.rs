@@ -14,6 +14,15 @@ use crate::sources::{Error, Spec, bail};
 use crate::text::Quoted;
 
 impl<'a> Image<'a> {
+    /// The arrays that a spec names, each as by [`Image::choose`].
+    pub fn choose_all(
+        &self,
+        spec: &Spec,
+        own_file: Option<&str>,
+    ) -> Result<Vec<&ArrayVariable<'a>>, Error> {
+        spec.wanted_arrays().into_iter().map(|wanted| self.choose(wanted, own_file)).collect()
+    }
+
     /// The array that `wanted` names. Without a name it is the only array, or the only one that
     /// `own_file` declares. The error says which there are.
     pub fn choose(
@@ -33,8 +42,8 @@ impl<'a> Image<'a> {
             bail!("{name} has no debug information; {BUILD_WITH_DEBUG}");
         }
         let Some(wanted) = wanted.map(|wanted| Quoted(wanted.as_bytes())) else {
-            return match (&own[..], &all[..]) {
-                (&[only], _) | (_, &[only]) => Ok(only),
+            return match (only_one(&own).or_else(|| only_one(&all)), &all[..]) {
+                (Some(only), _) => Ok(only),
                 (_, []) => Err(Error::new("it has no array")),
                 _ => Err(message!(
                     "choose one of its arrays with {}: {}",
@@ -96,5 +105,16 @@ impl<'a> Image<'a> {
     /// The arrays, listed for a message.
     fn list(&self, arrays: &[&ArrayVariable<'a>]) -> String {
         listed(arrays.iter().map(|one| format!("`{}`", self.spelling_of(one))).collect())
+    }
+}
+
+/// The one array among some, if there is just one. An array within a struct counts only where there
+/// is no other.
+fn only_one<'image, 'a>(some: &[&'image ArrayVariable<'a>]) -> Option<&'image ArrayVariable<'a>> {
+    let whole: Vec<&ArrayVariable<'a>> =
+        some.iter().copied().filter(|one| !one.is_member).collect();
+    match (&whole[..], some) {
+        (&[only], _) | (_, &[only]) => Some(only),
+        _ => None,
     }
 }

@@ -12,6 +12,8 @@
 //! An [`Entry`] is a handle that can be copied, and follows such references by itself. Damaged
 //! information gives `None`, just as missing information does.
 
+use std::path::PathBuf;
+
 use gimli::constants::{self as dwarf, DwAt, DwTag};
 use gimli::{AttributeValue, Dwarf, EndianSlice, Reader, RunTimeEndian, Unit, UnitOffset};
 
@@ -155,12 +157,18 @@ impl<'a> Entry<'a> {
     }
 
     /// The path of the file that declares it.
-    pub fn file(self) -> Option<String> {
+    pub fn file(self) -> Option<PathBuf> {
         self.chain().find_map(|entry| {
             let AttributeValue::FileIndex(index) = entry.value(dwarf::DW_AT_decl_file)? else {
                 return None;
             };
-            entry.as_text(entry.unit().line_program.as_ref()?.header().file(index)?.path_name())
+            let header = entry.unit().line_program.as_ref()?.header();
+            let file = header.file(index)?;
+            // Each part is relative to the one before, unless it is absolute.
+            let build = entry.unit().comp_dir.map(|folder| folder.to_string_lossy().into_owned());
+            let folder = file.directory(header).and_then(|folder| entry.as_text(folder));
+            let name: String = entry.as_text(file.path_name())?;
+            Some(build.into_iter().chain(folder).chain([name]).collect())
         })
     }
 

@@ -9,12 +9,13 @@ use dabiao_codegen::MAX_ENTRIES;
 use dabiao_codegen::builder::Scalar;
 
 use super::Image;
+use super::array::ArrayVariable;
+use super::pointers::StoredTexts;
 use super::types::{ArrayType, Leaf};
-use super::variables::ArrayVariable;
 use crate::options::Message;
-use crate::sources::bail;
 use crate::sources::entries::{ElementMember, Elements, SourceCell};
 use crate::sources::literals::{SourceNumber, VOLATILE};
+use crate::sources::{Spec, bail};
 
 /// The clause for a member that is guessed to hold addresses.
 const LINKED_ADDRESS: &str = "seems to be an address, which changes with each build (its file of source, \
@@ -24,6 +25,7 @@ const LINKED_ADDRESS: &str = "seems to be an address, which changes with each bu
 pub(super) struct ObjectElements<'a> {
     ty: &'a ArrayType,
     bytes: &'a [u8],
+    texts: &'a StoredTexts<'a>,
     members: Vec<ElementMember>,
     is_big_endian: bool,
     /// Whether an enum's values are given by their names.
@@ -33,9 +35,9 @@ pub(super) struct ObjectElements<'a> {
 impl<'a> ObjectElements<'a> {
     /// Checks that the variable's values can be read. The error is a clause that says why not.
     pub fn new(
-        ArrayVariable { ty, contents, .. }: &'a ArrayVariable<'_>,
+        variable @ ArrayVariable { ty, contents, texts, .. }: &'a ArrayVariable<'_>,
         image: &Image<'_>,
-        has_labels: bool,
+        spec: &Spec,
     ) -> Result<Self, Message> {
         let contents = contents.as_ref().map_err(|&clause| clause)?;
         if ty.is_volatile {
@@ -47,19 +49,27 @@ impl<'a> ObjectElements<'a> {
         if ty.leaves.is_empty() || ty.element_bytes == 0 {
             return Err("has elements that are not plain numbers or small structs of them".into());
         }
+        // Bytes that look like a string may be other data, which a NUL would cut short.
+        let takes_texts: bool = spec.has_texts() || spec.has_text_keys();
+        if !takes_texts && ty.leaves.iter().all(|leaf| variable.has_text_in(leaf)) {
+            bail!("has pointers to strings; give {} to pack those", Spec::TYPE.of("text"));
+        }
         let member = |leaf: &Leaf| {
             let is_within = |relocation: &u64| {
                 (leaf.first_bit..leaf.end()).contains(&(relocation % ty.element_bytes * 8))
             };
             let mut member: ElementMember = leaf.member.clone();
-            if member.scalar.is_ok() && contents.relocations.iter().any(is_within) {
+            if takes_texts && variable.has_text_in(leaf) {
+                member.scalar = Ok(None);
+            } else if member.scalar.is_ok() && contents.relocations.iter().any(is_within) {
                 member.scalar = Err("may be an address, which only the linker knows");
             }
             member
         };
         let members: Vec<ElementMember> = ty.leaves.iter().map(member).collect();
         let is_big_endian: bool = image.is_big_endian;
-        let mut stored = Self { ty, bytes: &contents.bytes, members, is_big_endian, has_labels };
+        let (bytes, has_labels) = (&*contents.bytes, spec.labels);
+        let mut stored = Self { ty, bytes, texts, members, is_big_endian, has_labels };
         for (at, leaf) in ty.leaves.iter().enumerate() {
             let is_integer: bool =
                 leaf.member.scalar.is_ok_and(|one| one.is_some_and(Scalar::is_integer));
@@ -109,10 +119,18 @@ impl Elements for ObjectElements<'_> {
         &self.members
     }
 
-    /// Only for a member that has a type of number.
+    /// Only for a member that has a type of number, or strings.
     fn cell(&self, at: usize) -> SourceCell<'_> {
         let leaf: &Leaf = &self.ty.leaves[at % self.members.len()];
-        let bits: u64 = self.bits(at / self.members.len(), leaf);
+        let entry: usize = at / self.members.len();
+        if leaf.text.is_some() {
+            let text = self.texts.get(&(entry as u64 * self.ty.element_bytes + leaf.first_bit / 8));
+            return text
+                .copied()
+                .flatten()
+                .map_or(SourceCell::Missing, |one| SourceCell::Text(one.bytes));
+        }
+        let bits: u64 = self.bits(entry, leaf);
         let (number, width): (SourceNumber, u32) = match leaf.member.scalar {
             Ok(Some(Scalar::Bool)) => (SourceNumber::Truth(bits != 0), u64::BITS),
             Ok(Some(Scalar::Float(32))) => {

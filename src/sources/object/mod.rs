@@ -20,31 +20,47 @@
 //! The crates `object` and `gimli` parse the formats. Most of the code here guards against bytes
 //! that look like a table and are not: those of an array that the linker has dropped, that is
 //! filled at start-up, or that holds addresses. `symbols` gives the evidence for that. `choice`
-//! finds the array that the user names, and `chip` the processor.
+//! finds the array that the user names, and `chip` the processor. `inner` finds the arrays within a
+//! struct or behind a reference, and `pointers` the strings that an array points to.
+//!
+//! Three modules serve only `scan`: `ledger` accounts for the file's flash, `references` finds what
+//! refers to each array, and `libm` the functions that could be replaced.
 
+mod array;
 mod chip;
 mod choice;
 mod debug;
 mod elements;
+mod inner;
+mod ledger;
+mod libm;
+mod pointers;
+mod references;
 mod sections;
 mod symbols;
 mod types;
 mod variables;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use dabiao_codegen::Target;
 use object::macho::MH_DSYM;
 use object::{Architecture, File, FileKind, Object, ObjectKind, ObjectSection};
 
-use super::{Error, Loaded, NoteHandler, Remark, Spec, bail, entries};
+use super::entries::{self, Elements};
+use super::{Error, Loaded, NoteHandler, Remark, Spec, bail};
 use crate::options::message;
+pub(crate) use array::ArrayVariable;
 use debug::DebugInfo;
 use elements::ObjectElements;
 pub(super) use elements::{sign_extended, unsigned};
+pub(crate) use ledger::{ByteUse, Ledger};
+pub(crate) use libm::LinkedLibm;
+pub(crate) use references::Referrers;
 use sections::Sections;
 use symbols::SymbolTable;
-pub(crate) use variables::ArrayVariable;
+use variables::Described;
 
 pub(crate) const LARGEST_OBJECT: usize = 1 << 30;
 
@@ -59,6 +75,8 @@ pub(crate) fn is_object(opening: &[u8]) -> bool {
 
 /// An object file or a linked program, with the arrays that were found in it.
 pub(crate) struct Image<'a> {
+    /// The whole file.
+    pub bytes: &'a [u8],
     /// The variables that are arrays, each once.
     pub variables: Vec<ArrayVariable<'a>>,
     /// The name and size of each constant that has no debug information.
@@ -66,6 +84,8 @@ pub(crate) struct Image<'a> {
     /// The file's processor. `None` for one that has no cost model of its own.
     pub target: Option<Target>,
     is_big_endian: bool,
+    /// The functions with libm's names that Dabiao has generated.
+    generated_functions: BTreeSet<String>,
     /// The symbols, if the file is linked. It then has no relocations, so only these can show that
     /// a number is an address.
     symbols: Option<SymbolTable<'a>>,
@@ -98,25 +118,41 @@ impl<'a> Image<'a> {
         }
         let sections = Sections::load(&file).map_err(damaged)?;
         let debug = DebugInfo::load(&sections).map_err(damaged)?;
-        let (variables, undescribed) = variables::find(&debug, &sections).map_err(damaged)?;
+        let Described { arrays: variables, undescribed, generated_functions } =
+            variables::find(&debug, &sections).map_err(damaged)?;
         let (target, is_big_endian) = (chip::of(&file), !file.is_little_endian());
         let symbols: Option<SymbolTable<'a>> = sections.is_linked().then_some(sections.symbols);
-        Ok(Self { variables, undescribed, target, is_big_endian, symbols })
+        Ok(Self {
+            bytes,
+            variables,
+            generated_functions,
+            undescribed,
+            target,
+            is_big_endian,
+            symbols,
+        })
     }
 
-    /// Makes a table of one array. The error names the array, and says where and why.
+    /// Makes a table of one array, or of a family. The error names the array, and says where and
+    /// why.
     pub fn load(
         &self,
-        variable: &ArrayVariable<'_>,
+        variables: &[&ArrayVariable<'_>],
         spec: &Spec,
         on_note: NoteHandler<'_>,
     ) -> Result<Loaded, Error> {
-        let name: &str = &variable.name;
-        let elements = ObjectElements::new(variable, self, spec.labels)
-            .map_err(|clause| message!("`{name}` {}", clause))?;
+        let mut all: Vec<ObjectElements<'_>> = Vec::new();
+        for variable @ ArrayVariable { name, .. } in variables {
+            let elements = ObjectElements::new(variable, self, spec);
+            all.push(elements.map_err(|clause| message!("`{name}` {}", clause))?);
+        }
+        let elements: Vec<&dyn Elements> = all.iter().map(|one| one as &dyn Elements).collect();
         let loaded: Loaded =
-            entries::load(&elements, spec, on_note).map_err(|error| error.within(name))?;
-        if !variable.is_constant {
+            entries::load_arrays(&elements, spec, on_note).map_err(|error| match variables {
+                [only] => error.within(&only.name),
+                _ => error,
+            })?;
+        for ArrayVariable { name, .. } in variables.iter().filter(|one| !one.is_constant) {
             on_note(Remark {
                 place: None,
                 message: message!("`{name}` is not const, so the program may change these values"),
@@ -125,6 +161,41 @@ impl<'a> Image<'a> {
         // A table that is compiled on a computer may well be meant for another.
         let is_computer = |target: &Target| matches!(target, Target::X86_64 | Target::Aarch64);
         Ok(Loaded { target: self.target.filter(|target| !is_computer(target)), ..loaded })
+    }
+
+    /// What the file's flash is used for, given the use of each constant array, and which of libm's
+    /// functions it has.
+    pub fn survey(
+        &self,
+        arrays: &[(&ArrayVariable<'a>, ByteUse)],
+    ) -> Result<(Ledger, LinkedLibm), Error> {
+        self.with_sections(|sections| {
+            (
+                Ledger::of(sections, arrays),
+                LinkedLibm::of(&sections.symbols, &self.generated_functions),
+            )
+        })
+    }
+
+    /// What refers to any array of each of these groups.
+    pub fn referrers<'image>(
+        &'image self,
+        groups: impl Iterator<Item = &'image [&'image ArrayVariable<'a>]>,
+    ) -> Result<Vec<Referrers>, Error> {
+        let found = self.with_sections(|sections| references::of(sections, &self.variables))?;
+        let of_group = |group: &[&ArrayVariable<'a>]| {
+            group
+                .iter()
+                .filter_map(|one| found.get(&one.location?))
+                .fold(Referrers::default(), Referrers::and)
+        };
+        Ok(groups.map(of_group).collect())
+    }
+
+    /// Reads the sections again. Only a scan needs them, and they borrow the parsed file.
+    fn with_sections<T>(&self, read: impl FnOnce(&Sections<'_, 'a>) -> T) -> Result<T, Error> {
+        let file: File<'a> = File::parse(self.bytes).map_err(damaged)?;
+        Ok(read(&Sections::load(&file).map_err(damaged)?))
     }
 }
 

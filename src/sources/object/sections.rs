@@ -10,11 +10,12 @@
 //! ```
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use gimli::{DwarfSections, RunTimeEndian, SectionId};
 use object::{
     Architecture, Endian, File, Object, ObjectKind, ObjectSection, ObjectSymbol, Relocation,
-    RelocationKind, RelocationTarget, Section, SectionIndex, SectionKind, SymbolKind,
+    RelocationKind, RelocationTarget, Section, SectionFlags, SectionIndex, SectionKind, SymbolKind,
 };
 
 use super::symbols::{AVR_RAM, FileSymbol, SymbolTable};
@@ -39,9 +40,12 @@ pub(super) type Location = (usize, u64);
 
 /// A file, with its debug sections ready to be parsed.
 pub(super) struct Sections<'file, 'a> {
-    file: &'file File<'a>,
+    pub file: &'file File<'a>,
     pub debug: DwarfSections<Cow<'a, [u8]>>,
     pub symbols: SymbolTable<'a>,
+    /// Each place in the code or the data where a linker or a loader is still to write an address,
+    /// with the location that it stands for, if that is in this file.
+    pub relocations: BTreeMap<Location, Option<Location>>,
     /// Before linking, what each address in the debug sections stands for.
     locations: Vec<Location>,
 }
@@ -53,6 +57,21 @@ pub(super) struct InitialData<'a> {
     pub is_writable: bool,
     /// The offsets at which a linker is still to write an address.
     pub relocations: Vec<u64>,
+}
+
+impl InitialData<'_> {
+    /// The `size` bytes from an offset on. `None` if there are not so many.
+    pub fn part(&self, offset: u64, size: u64) -> Option<Self> {
+        let range =
+            usize::try_from(offset).ok()?..usize::try_from(offset.checked_add(size)?).ok()?;
+        let bytes = match self.bytes {
+            _ if self.bytes.is_empty() => Cow::default(),
+            Cow::Borrowed(bytes) => Cow::Borrowed(bytes.get(range)?),
+            Cow::Owned(ref bytes) => Cow::Owned(bytes.get(range)?.to_vec()),
+        };
+        let moved = self.relocations.iter().filter_map(|at| at.checked_sub(offset));
+        Some(Self { bytes, relocations: moved.filter(|&at| at < size).collect(), ..*self })
+    }
 }
 
 impl<'file, 'a> Sections<'file, 'a> {
@@ -69,7 +88,8 @@ impl<'file, 'a> Sections<'file, 'a> {
                 None => Ok(Cow::default()),
             }
         })?;
-        Ok(Self { file, debug, symbols: SymbolTable::of(file), locations })
+        let relocations = if is_linked { for_loader(file) } else { for_linker(file) };
+        Ok(Self { file, debug, symbols: SymbolTable::of(file), relocations, locations })
     }
 
     pub fn is_linked(&self) -> bool {
@@ -124,8 +144,8 @@ impl<'file, 'a> Sections<'file, 'a> {
     }
 
     /// The `size` bytes at a location. `None` if the section does not reach that far.
-    pub fn contents(&self, (section, address): Location, size: u64) -> Option<InitialData<'a>> {
-        let section: Section<'a, 'file> = self.file.section_by_index(SectionIndex(section)).ok()?;
+    pub fn contents(&self, (number, address): Location, size: u64) -> Option<InitialData<'a>> {
+        let section: Section<'a, 'file> = self.file.section_by_index(SectionIndex(number)).ok()?;
         let (start, end) = (address.checked_sub(section.address())?, address.checked_add(size)?);
         let bytes: &'a [u8] = match section.kind().is_bss() {
             true => &[],
@@ -133,15 +153,8 @@ impl<'file, 'a> Sections<'file, 'a> {
                 section.data().ok()?.get(start as usize..)?.get(..usize::try_from(size).ok()?)?
             }
         };
-        let relocations: Vec<u64> = match self.is_linked() {
-            false => section.relocations().map(|(at, _)| at).collect(),
-            true => {
-                let all = self.file.dynamic_relocations().into_iter().flatten();
-                all.map(|(at, _)| at.wrapping_sub(section.address())).collect()
-            }
-        };
-        let within = relocations.into_iter().filter_map(|at| at.checked_sub(start));
-        let relocations: Vec<u64> = within.filter(|&at| at < end - address).collect();
+        let within = self.relocations.range((number, address)..(number, end));
+        let relocations: Vec<u64> = within.map(|(&(_, at), _)| at - address).collect();
         Some(InitialData { bytes: bytes.into(), is_writable: is_writable(&section), relocations })
     }
 
@@ -201,10 +214,80 @@ fn unpacked<'a>(section: &Section<'a, '_>) -> object::Result<Cow<'a, [u8]>> {
 
 /// Whether the program may change a section. The name overrules the flags, since some linker
 /// scripts mark flash as writable, and only a loader writes to `.data.rel.ro`.
-fn is_writable(section: &Section<'_, '_>) -> bool {
+pub(super) fn is_writable(section: &Section<'_, '_>) -> bool {
     let name: &str = section.name().unwrap_or_default();
     let is_named_constant: bool = name.contains("rodata") || name.contains(".rel.ro");
     (section.kind() == SectionKind::Data || section.kind().is_bss()) && !is_named_constant
+}
+
+/// Whether a section's bytes take flash.
+pub(super) fn is_stored(section: &Section<'_, '_>) -> bool {
+    use SectionKind::{Data, ReadOnlyData, ReadOnlyDataWithRel, ReadOnlyString, Text};
+    const OTHER_MEMORIES: [&str; 4] = [".eeprom", ".fuse", ".lock", ".signature"];
+    let is_loaded: bool = match section.flags() {
+        SectionFlags::Elf { sh_flags } => sh_flags & u64::from(object::elf::SHF_ALLOC) != 0,
+        _ => matches!(
+            section.kind(),
+            Text | Data | ReadOnlyData | ReadOnlyDataWithRel | ReadOnlyString
+        ),
+    };
+    is_loaded
+        && !section.kind().is_bss()
+        && !is_debug(section)
+        && !section.name().is_ok_and(|name| OTHER_MEMORIES.contains(&name))
+}
+
+/// The location of an address of a linked image, if a stored section has it.
+pub(super) fn location_of(file: &File<'_>, address: u64) -> Option<Location> {
+    let has_it =
+        |one: &Section<'_, '_>| address.wrapping_sub(one.address()) < one.size() && is_stored(one);
+    file.sections().find(has_it).map(|section| (section.index().0, address))
+}
+
+/// The number in a relocation's field, which lies at this offset of a section's bytes.
+fn written(file: &File<'_>, bytes: &[u8], offset: u64, size: usize) -> u64 {
+    let field = usize::try_from(offset).ok().and_then(|at| bytes.get(at..)?.get(..size.min(8)));
+    super::elements::unsigned(field.unwrap_or_default(), !file.is_little_endian()) as u64
+}
+
+/// The relocations of an object file's code and data.
+fn for_linker(file: &File<'_>) -> BTreeMap<Location, Option<Location>> {
+    let mut all: BTreeMap<Location, Option<Location>> = BTreeMap::new();
+    for section in file.sections().filter(is_stored) {
+        let bytes: &[u8] = section.data().unwrap_or_default();
+        for (offset, relocation) in section.relocations() {
+            let is_address: bool = relocation.kind() == RelocationKind::Absolute;
+            let size: usize = if is_address { usize::from(relocation.size() / 8) } else { 0 };
+            let target = target(file, &relocation, written(file, bytes, offset, size));
+            let located = |(own, address): (Section<'_, '_>, u64)| {
+                (own.index().0, past_field(address, &relocation))
+            };
+            let place: Location = (section.index().0, section.address().wrapping_add(offset));
+            all.insert(place, target.ok().flatten().map(located));
+        }
+    }
+    all
+}
+
+/// The relocations of an image that can be loaded anywhere.
+fn for_loader(file: &File<'_>) -> BTreeMap<Location, Option<Location>> {
+    let located = |(address, relocation): (u64, Relocation)| {
+        let place: Location = location_of(file, address)?;
+        let section = file.section_by_index(SectionIndex(place.0)).ok()?;
+        let size: usize =
+            usize::from(relocation.has_implicit_addend()) * if file.is_64() { 8 } else { 4 };
+        let implicit: u64 = written(file, section.data().ok()?, address - section.address(), size);
+        let target = location_of(file, implicit.wrapping_add_signed(relocation.addend()));
+        Some((place, target.filter(|_| relocation.target() == RelocationTarget::Absolute)))
+    };
+    file.dynamic_relocations().into_iter().flatten().filter_map(located).collect()
+}
+
+/// The address that a relocation means. A distance counts from the end of its field, which the
+/// addend has taken off.
+pub(super) fn past_field(target: u64, relocation: &Relocation) -> u64 {
+    let is_distance: bool = relocation.kind() == RelocationKind::Relative;
+    target.wrapping_add(if is_distance { u64::from(relocation.size() / 8) } else { 0 })
 }
 
 /// The bytes of a debug section with its relocations applied. A reference to another debug section
@@ -242,7 +325,7 @@ fn relocated(
 
 /// The section and the address that a relocation points to. `written` is what its field holds so
 /// far. `None` for a symbol that another file defines.
-fn target<'file, 'a>(
+pub(super) fn target<'file, 'a>(
     file: &'file File<'a>,
     relocation: &Relocation,
     written: u64,

@@ -8,6 +8,7 @@
 //! addresses.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use object::{Architecture, File, Object, ObjectSymbol, SymbolKind};
 
@@ -29,12 +30,16 @@ pub(super) struct FileSymbol<'a> {
     pub section: usize,
     /// Its size in bytes, or 0 in the formats that keep no sizes.
     pub size: u64,
-    is_code: bool,
+    pub is_code: bool,
 }
 
 /// The symbols that a file defines.
 pub(super) struct SymbolTable<'a> {
     by_address: BTreeMap<u64, Vec<FileSymbol<'a>>>,
+    /// Those that have a size, by their section and the address of their first byte.
+    sized: BTreeMap<(usize, u64), Vec<FileSymbol<'a>>>,
+    /// Where Arm's code turns to data, or back, with whether data follows.
+    marks: BTreeMap<(usize, u64), bool>,
     /// The names of the variables that C++ gives their values on first use, without their prefix.
     guarded: BTreeSet<&'a str>,
     is_avr: bool,
@@ -43,15 +48,30 @@ pub(super) struct SymbolTable<'a> {
 impl<'a> SymbolTable<'a> {
     pub fn of(file: &File<'a>) -> Self {
         let is_avr: bool = file.architecture() == Architecture::Avr;
-        let mut all = Self { by_address: BTreeMap::new(), guarded: BTreeSet::new(), is_avr };
+        let mut all = Self {
+            by_address: BTreeMap::new(),
+            sized: BTreeMap::new(),
+            marks: BTreeMap::new(),
+            guarded: BTreeSet::new(),
+            is_avr,
+        };
         for symbol in file.symbols().filter(|one| one.kind() != SymbolKind::Section) {
             // Arm marks code and data with labels such as `$d`, which name nothing.
+            let mark = symbol.name().ok().and_then(|name| name.strip_prefix('$'));
+            if let Some((mark, section)) = mark.zip(symbol.section_index()) {
+                all.marks.insert((section.0, symbol.address()), mark.starts_with('d'));
+            }
             let name = symbol.name().ok().filter(|name| !name.is_empty() && !name.starts_with('$'));
             let Some((name, section)) = name.zip(symbol.section_index()) else { continue };
             let (size, is_code) = (symbol.size(), symbol.kind() == SymbolKind::Text);
-            let here: &mut Vec<FileSymbol<'a>> =
-                all.by_address.entry(symbol.address()).or_default();
-            here.push(FileSymbol { name, section: section.0, size, is_code });
+            let own = FileSymbol { name, section: section.0, size, is_code };
+            all.by_address.entry(symbol.address()).or_default().push(own);
+            if size > 0 {
+                // The lowest bit of a function's address on Arm says that it is Thumb code.
+                let is_thumb: bool = is_code && file.architecture() == Architecture::Arm;
+                let first: u64 = symbol.address() & !u64::from(is_thumb);
+                all.sized.entry((section.0, first)).or_default().push(own);
+            }
             all.guarded.extend(stem(name).strip_prefix("ZGV"));
         }
         all
@@ -61,6 +81,31 @@ impl<'a> SymbolTable<'a> {
     pub fn named(&self, address: u64, names: &[String]) -> impl Iterator<Item = FileSymbol<'a>> {
         let here = self.by_address.get(&address).into_iter().flatten().copied();
         here.filter(|symbol| names.iter().any(|name| stands_for(symbol.name, name)))
+    }
+
+    /// The symbols that have a size, each with its section and its first address.
+    pub fn sized(&self) -> impl Iterator<Item = ((usize, u64), FileSymbol<'a>)> {
+        self.sized.iter().flat_map(|(&location, all)| all.iter().map(move |&one| (location, one)))
+    }
+
+    /// The symbol that an address of a section lies within, with its first address.
+    pub fn around(&self, (section, address): (usize, u64)) -> Option<(u64, FileSymbol<'a>)> {
+        let (&(_, start), all) = self.sized.range((section, 0)..=(section, address)).next_back()?;
+        all.iter().find(|symbol| address - start < symbol.size).map(|&symbol| (start, symbol))
+    }
+
+    /// Whether an address of a section lies among a function's instructions, and not in its literal
+    /// pool.
+    pub fn is_instruction(&self, location @ (section, _): (usize, u64)) -> bool {
+        let mark = self.marks.range((section, 0)..=location).next_back();
+        self.around(location).is_some_and(|(_, symbol)| symbol.is_code)
+            && mark.is_none_or(|(_, &is_data)| !is_data)
+    }
+
+    /// The addresses of the variable that an address of a section lies within.
+    pub fn data_around(&self, location: (usize, u64)) -> Option<Range<u64>> {
+        let (start, symbol) = self.around(location).filter(|(_, symbol)| !symbol.is_code)?;
+        Some(start..start.saturating_add(symbol.size))
     }
 
     /// The functions whose names are wanted, each with its address.

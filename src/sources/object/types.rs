@@ -25,7 +25,7 @@ use crate::sources::entries::ElementMember;
 
 /// A type with more parts than this, or nested deeper than `DEEPEST`, is no table's or is damaged.
 const MAX_STEPS: usize = 1 << 14;
-const DEEPEST: usize = 32;
+pub(super) const DEEPEST: usize = 32;
 
 /// The bits in a byte.
 const BYTE: u64 = 8;
@@ -53,16 +53,28 @@ pub(super) struct Leaf {
     pub bits: u64,
     /// For an enum, the first name of each value's bits.
     pub enumerators: BTreeMap<u64, String>,
+    /// For a pointer whose type says that it is to a string, how that ends.
+    pub text: Option<TextLink>,
+}
+
+/// How the end of a string is found.
+#[derive(Clone, Copy)]
+pub(super) enum TextLink {
+    /// By a NUL, as in C.
+    Terminated,
+    /// By a length that lies so many bytes from the pointer, as in Rust's `&str`.
+    Counted { length_from_pointer: i64 },
 }
 
 impl ArrayType {
     /// The layout of a type. `None` unless it is an array of known size, or only wraps one.
-    pub fn of(mut ty: Entry<'_>, is_big_endian: bool) -> Option<Self> {
-        let (mut shape, mut is_const): (Vec<usize>, bool) = (Vec::new(), false);
+    /// With `outer` dimensions, the type is that of the items of such an array instead.
+    pub fn of(mut ty: Entry<'_>, outer: &[usize], is_big_endian: bool) -> Option<Self> {
+        let (mut shape, mut is_const): (Vec<usize>, bool) = (outer.to_vec(), false);
         let mut is_volatile: bool = false;
         for _ in 0..DEEPEST {
             is_volatile |= has_volatile(ty);
-            is_const |= aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_const_type);
+            is_const |= has_const(ty);
             let Some(array) = unwrapped_array(ty) else { break };
             shape.extend(dimensions(array)?);
             ty = array.ty()?;
@@ -74,6 +86,22 @@ impl ArrayType {
             && collector.leaves.iter().all(|leaf| leaf.end() <= element_bytes.saturating_mul(BYTE));
         let leaves: Vec<Leaf> = if is_listed { collector.leaves } else { Vec::new() };
         Some(Self { shape, element_bytes, leaves, is_const, is_volatile: collector.is_volatile })
+    }
+
+    /// The type of a constant of which only the size is known.
+    pub fn unknown(bytes: u64) -> Self {
+        Self {
+            shape: vec![1],
+            element_bytes: bytes,
+            leaves: Vec::new(),
+            is_const: true,
+            is_volatile: false,
+        }
+    }
+
+    /// Whether an element may hold a pointer.
+    pub fn has_pointers(&self) -> bool {
+        self.leaves.is_empty() || self.leaves.iter().any(|leaf| leaf.member.scalar == Err(POINTER))
     }
 
     /// Whether both make the same numbers of the same bytes.
@@ -116,21 +144,25 @@ fn aliases(ty: Entry<'_>) -> impl Iterator<Item = Entry<'_>> {
         .take(DEEPEST)
 }
 
-fn has_volatile(ty: Entry<'_>) -> bool {
+pub(super) fn has_const(ty: Entry<'_>) -> bool {
+    aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_const_type)
+}
+
+pub(super) fn has_volatile(ty: Entry<'_>) -> bool {
     aliases(ty).any(|alias| alias.tag == dwarf::DW_TAG_volatile_type)
 }
 
 /// The type without its aliases and qualifiers.
-fn bare(ty: Entry<'_>) -> Entry<'_> {
+pub(super) fn bare(ty: Entry<'_>) -> Entry<'_> {
     aliases(ty).last().unwrap_or(ty)
 }
 
-fn is_struct(ty: Entry<'_>) -> bool {
+pub(super) fn is_struct(ty: Entry<'_>) -> bool {
     matches!(ty.tag, dwarf::DW_TAG_structure_type | dwarf::DW_TAG_class_type)
 }
 
 /// The members that lie within a value, with its bases.
-fn members(ty: Entry<'_>) -> Option<Vec<Entry<'_>>> {
+pub(super) fn members(ty: Entry<'_>) -> Option<Vec<Entry<'_>>> {
     let is_within = |child: &Entry<'_>| {
         let is_member: bool = matches!(
             child.tag,
@@ -139,6 +171,16 @@ fn members(ty: Entry<'_>) -> Option<Vec<Entry<'_>>> {
         is_member && child.value(dwarf::DW_AT_declaration).is_none()
     };
     Some(ty.children()?.into_iter().filter(is_within).collect())
+}
+
+/// For one of Rust's slices, the type of its pointer, and the offsets of that and of its length.
+pub(super) fn slice_parts(ty: Entry<'_>) -> Option<(Entry<'_>, [u64; 2])> {
+    let all: Vec<Entry<'_>> = members(ty)?;
+    let named = |name: &str| all.iter().find(|member| member.name().as_deref() == Some(name));
+    let (pointer, length) = (named("data_ptr")?, named("length")?);
+    let [pointer_at, length_at] =
+        [pointer, length].map(|one| one.number(dwarf::DW_AT_data_member_location));
+    Some((pointer.ty()?, [pointer_at?, length_at?]))
 }
 
 /// The array that a type is, or that fills it as the only member of a struct, at any depth.
@@ -174,7 +216,7 @@ fn dimensions(array: Entry<'_>) -> Option<Vec<usize>> {
 }
 
 /// A type's size in bytes.
-fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
+pub(super) fn size_of(ty: Entry<'_>, depth: usize) -> Option<u64> {
     let ty: Entry<'_> = bare(ty);
     match (ty.number(dwarf::DW_AT_byte_size), ty.tag) {
         (Some(size), _) => Some(size),
@@ -208,6 +250,15 @@ impl LeafCollector {
         let ty: Entry<'_> = bare(ty);
         if ty.tag == dwarf::DW_TAG_array_type {
             return self.add_items(ty, path, first_bit, depth);
+        }
+        if is_struct(ty) && ty.name().as_deref() == Some("&str") {
+            let (pointer, [pointer_at, length_at]) = slice_parts(ty)?;
+            let text = Some(TextLink::Counted {
+                length_from_pointer: length_at.wrapping_sub(pointer_at) as i64,
+            });
+            let first_bit: u64 = first_bit.checked_add(pointer_at.checked_mul(BYTE)?)?;
+            self.leaves.push(Leaf { text, ..leaf(pointer, path, first_bit) });
+            return Some(());
         }
         if !is_struct(ty) && ty.tag != dwarf::DW_TAG_union_type {
             self.leaves.push(leaf(ty, path, first_bit));
@@ -249,7 +300,8 @@ impl LeafCollector {
             Some(name) => format!("{path}.{name}"),
             None => path.to_owned(),
         };
-        let (ty, start): (Entry<'_>, u64) = (member.ty()?, self.first_bit_of(member)?);
+        let (ty, start): (Entry<'_>, u64) =
+            (member.ty()?, first_bit_of(member, self.is_big_endian)?);
         let first_bit: u64 = base.checked_add(start)?;
         match member.number(dwarf::DW_AT_bit_size) {
             Some(bits @ 1..=64) => {
@@ -260,31 +312,6 @@ impl LeafCollector {
             None => self.add(ty, &path, first_bit, depth + 1)?,
         }
         Some(())
-    }
-
-    /// A member's offset in bits within its struct, from any of the forms that versions of DWARF
-    /// have for it.
-    fn first_bit_of(&self, member: Entry<'_>) -> Option<u64> {
-        const LOCATION: dwarf::DwAt = dwarf::DW_AT_data_member_location;
-        if let Some(bit) = member.number(dwarf::DW_AT_data_bit_offset) {
-            return Some(bit);
-        }
-        let byte: u64 = match (member.number(LOCATION), member.expression(LOCATION).as_deref()) {
-            (Some(byte), _) | (_, Some(&[Operation::PlusConstant { value: byte }])) => byte,
-            _ => member.value(LOCATION).is_none().then_some(0)?,
-        };
-        // The older form counts from the top of a word. A packed field may start above that.
-        let from_top: i64 = match member.value(dwarf::DW_AT_bit_offset) {
-            Some(offset) => offset.udata_value().map(|bits| bits as i64).or(offset.sdata_value())?,
-            None => return byte.checked_mul(BYTE),
-        };
-        if self.is_big_endian {
-            return byte.checked_mul(BYTE)?.checked_add_signed(from_top);
-        }
-        let word: u64 = member.number(dwarf::DW_AT_byte_size).or(size_of(member.ty()?, 0))?;
-        let top: u64 = byte.checked_add(word)?.checked_mul(BYTE)?;
-        let end: u64 = top.checked_add_signed(from_top.checked_neg()?)?;
-        end.checked_sub(member.number(dwarf::DW_AT_bit_size)?)
     }
 
     /// Merges or marks the leaves from `start` on, which are those of one union. If all are alike,
@@ -299,6 +326,31 @@ impl LeafCollector {
         all[0].member.names = own.into_iter().chain(aliases).collect();
         self.leaves.truncate(start + 1);
     }
+}
+
+/// A member's offset in bits within its struct, from any of the forms that versions of DWARF
+/// have for it.
+pub(super) fn first_bit_of(member: Entry<'_>, is_big_endian: bool) -> Option<u64> {
+    const LOCATION: dwarf::DwAt = dwarf::DW_AT_data_member_location;
+    if let Some(bit) = member.number(dwarf::DW_AT_data_bit_offset) {
+        return Some(bit);
+    }
+    let byte: u64 = match (member.number(LOCATION), member.expression(LOCATION).as_deref()) {
+        (Some(byte), _) | (_, Some(&[Operation::PlusConstant { value: byte }])) => byte,
+        _ => member.value(LOCATION).is_none().then_some(0)?,
+    };
+    // The older form counts from the top of a word. A packed field may start above that.
+    let from_top: i64 = match member.value(dwarf::DW_AT_bit_offset) {
+        Some(offset) => offset.udata_value().map(|bits| bits as i64).or(offset.sdata_value())?,
+        None => return byte.checked_mul(BYTE),
+    };
+    if is_big_endian {
+        return byte.checked_mul(BYTE)?.checked_add_signed(from_top);
+    }
+    let word: u64 = member.number(dwarf::DW_AT_byte_size).or(size_of(member.ty()?, 0))?;
+    let top: u64 = byte.checked_add(word)?.checked_mul(BYTE)?;
+    let end: u64 = top.checked_add_signed(from_top.checked_neg()?)?;
+    end.checked_sub(member.number(dwarf::DW_AT_bit_size)?)
 }
 
 /// The leaf for a type that has no parts.
@@ -319,7 +371,9 @@ fn leaf(ty: Entry<'_>, path: &str, first_bit: u64) -> Leaf {
     }
     let scalar = scalar(ty, bits, has_negative).map(Some);
     let member = ElementMember { names: vec![path.to_owned()], scalar, is_overlaid: false };
-    Leaf { member, first_bit, bits, enumerators }
+    let pointee = ty.ty().filter(|_| ty.tag == dwarf::DW_TAG_pointer_type);
+    let is_string: bool = pointee.and_then(|one| bare(one).name()).as_deref() == Some("char");
+    Leaf { member, first_bit, bits, enumerators, text: is_string.then_some(TextLink::Terminated) }
 }
 
 /// The kind of number that a type is, or a clause that says why it is none. An older compiler gives

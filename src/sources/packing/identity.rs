@@ -36,7 +36,7 @@ impl Loaded {
     /// The numbers that stand for all that the source says. The options are hashed apart from
     /// these.
     pub(super) fn identity(&self) -> impl Iterator<Item = i128> {
-        let Builder { points, columns, labels, label_numbers, texts, .. } = &self.builder;
+        let Builder { points, columns, labels, label_numbers, texts, arrays, .. } = &self.builder;
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
@@ -49,9 +49,11 @@ impl Loaded {
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         let types: String = self.types_from(TypesOrigin::Compiler).unwrap_or_default();
+        let family = arrays.iter().filter(|_| arrays.len() > 1).flat_map(|array| &array.shape);
         (starts.map(|start| START + start))
             .chain(types.into_bytes().into_iter().map(|letter| TYPE + i128::from(letter)))
             .chain(rows.map(|range| SIZE + range.end() - range.start()))
+            .chain(family.map(|&size| SIZE + size as i128))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
             .chain(columns.iter().flat_map(column_identity))

@@ -55,8 +55,7 @@ impl Packing {
     /// Loads the spec's source, and builds its table.
     pub fn read(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Self, Error> {
         let loaded: Loaded = super::load(spec, front_end)?;
-        let with_extras =
-            |table: Table| Ok(spec.with.iter().copied().try_fold(table, Table::with)?);
+        let with_extras = |table: Table| Ok(spec.extras().try_fold(table, Table::with)?);
         let table: Result<Table, Error> = loaded.table(&spec.table_name()).and_then(with_extras);
         Ok(Self { loaded, table })
     }

@@ -76,7 +76,7 @@ impl Spec {
     fn conflict_of_values(&self, kind: SourceKinds, source: Message) -> Option<Message> {
         let is_computed: bool = kind & (FORMULA | FUNCTION) != 0;
         let is_in_memory: bool = matches!(self.source, Source::Memory(_));
-        let may_be_structs: bool = !is_computed && (self.cc.is_some() || self.array.is_some());
+        let may_be_structs: bool = !is_computed && (self.cc.is_some() || !self.array.is_empty());
         let is_code: bool = may_be_structs || matches!(self.format, Some(Format::Code(_)));
         let is_record: bool = kind == KEYS
             || matches!(&self.source, Source::Memory(array) if array.fields.len() != 1)
@@ -138,11 +138,12 @@ impl Spec {
             _ if self.has_texts() && ((is_computed && !is_in_memory) || kind == POINTS) => {
                 message!("{} gives numbers, so it takes no {}", source, texts)
             }
-            _ if (self.has_texts() || self.has_text_keys()) && self.cc.is_some() => {
-                message!(
-                    "{} reads numbers, and no texts: leave it out, or list the texts in a CSV",
-                    Self::CC
-                )
+            _ if self.array.len() > 1 && (kind != LIST || self.keeps_text) => {
+                message!("several arrays make only a list to pack, so give one {}", Self::ARRAY)
+            }
+            _ if self.array.len() > 1 && (self.shape.is_some() || !self.origin.is_empty()) => {
+                let (shape, origin) = (Self::SHAPE, Self::ORIGIN);
+                message!("several arrays make a list from 0, with no {} or {}", shape, origin)
             }
             _ if !is_record && self.types.len() > 1 => {
                 message!("a single value takes one {}", Self::TYPE)

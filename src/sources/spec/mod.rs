@@ -129,8 +129,9 @@ options! {
         decimal_comma: bool => DECIMAL_COMMA, Flag, OptionScope(Reading, Topic::List, ROWS);
         /// The kind of file [default: from its name and contents]
         format: Option<Format> => FORMAT, One("FORMAT"), OptionScope(Reading, Topic::Array, ROWS | UCD);
-        /// Take this array from a file that has several. If two have the same name, give NAME:LINE
-        array: Option<String> => ARRAY, One("NAME"), OptionScope(Reading, Topic::Array, ROWS);
+        /// Take this array from a file that has several. If two have the same name, give NAME:LINE.
+        /// Repeat the option for arrays that one pointer chooses among, or that repeat each other
+        array: Vec<String> => ARRAY, Several("NAME"), OptionScope(Reading, Topic::Array, ROWS);
         /// Compile the file with this command, such as 'avr-gcc -mmcu=atmega328p -Iinclude', and
         /// take the array from the object file
         cc: Option<CommandLine> => CC, One("COMMAND"), OptionScope(Compiling, Topic::Array, ROWS | FUNCTION);
@@ -263,6 +264,24 @@ impl Spec {
             None => (self.compact && self.max_bytes.is_none()).then_some(Goal::Size),
         };
         self.prefer.or(implied).into_iter().fold(options, Options::prefer)
+    }
+
+    /// Whether any option bears on the choice between flash and time.
+    pub fn has_goal_or_budget(&self) -> bool {
+        let has_budget: bool =
+            self.max_bytes.is_some() || self.max_cycles.or(self.max_loads).is_some();
+        has_budget || self.prefer.is_some()
+    }
+
+    /// The optional items. Several arrays are of no use without their pointers.
+    pub fn extras(&self) -> impl Iterator<Item = Extra> {
+        self.with.iter().copied().chain((self.array.len() > 1).then_some(Extra::Pointer))
+    }
+
+    /// The name of each array to read, or one `None` for a file's only array.
+    pub(super) fn wanted_arrays(&self) -> Vec<Option<&str>> {
+        let names = self.array.iter().map(|name| Some(name.as_str()));
+        names.chain(self.array.is_empty().then_some(None)).collect()
     }
 
     /// Whether values stay unrounded, so that an error can be measured from them. Otherwise each is

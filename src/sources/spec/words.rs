@@ -146,6 +146,7 @@ choices! {
         "many" => Self::Many, "NAME_many(keys, out, count), which looks up an array of keys. The layout is then chosen for throughput";
         "text" => Self::Text, "NAME_text(label), which gives a label as it was spelled";
         "entries" => Self::Entries, "NAME_entries(), which goes through the keys with their values. C has NAME_entry(place, ...)";
+        "pointer" => Self::Pointer, "NAME_read(p), with the type NAME_pointer, for code that walks the table by a pointer";
     }
 }
 

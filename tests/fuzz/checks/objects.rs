@@ -7,7 +7,7 @@
 use dabiao_codegen::builder::{Points, length};
 
 use crate::sources::Spec;
-use crate::sources::object::Image;
+use crate::sources::object::{ByteUse, Image};
 
 /// How many of a file's arrays are loaded, which bounds the time for one input.
 const MAX_ARRAYS: usize = 8;
@@ -18,11 +18,15 @@ pub fn check(bytes: &[u8]) {
         Err(error) => return super::assert_gives_reason(error),
     };
     let _ = image.choose(None, None);
+    let first: Vec<_> = image.variables.iter().take(MAX_ARRAYS).collect();
+    let _ = image.referrers([&first[..]].into_iter());
+    let _ = image.survey(&Vec::from_iter(first.iter().map(|&one| (one, ByteUse::Packable))));
     for variable in image.variables.iter().take(MAX_ARRAYS) {
         let _ = image.choose(Some(&image.spelling_of(variable)), None);
+        let _ = variable.bytes_with_texts();
         for (keys, labels) in [(false, false), (false, true), (true, false)] {
-            let spec = Spec { keys, labels, ..Spec::default() };
-            let Ok(loaded) = image.load(variable, &spec, &|_| {}) else { continue };
+            let spec = Spec { keys, labels, types: variable.types_with_texts(), ..Spec::default() };
+            let Ok(loaded) = image.load(&[variable], &spec, &|_| {}) else { continue };
             if let Points::Grid(axes) = &loaded.builder.points {
                 let entries: u128 = axes.iter().map(length).product();
                 assert!(loaded.builder.columns.iter().all(|one| one.count() as u128 == entries));

@@ -97,27 +97,36 @@ fn adapted_getters(
     // A function that is total only by its narrow types has no answer for any other argument.
     let has_answers =
         |one: &&Signature| !(one.is_private || (one.is_total && getter.has_refusal()));
-    let adapted = |&Signature { suffix, is_total, .. }: &Signature| IntegerFunction {
-        suffix,
-        result: if is_total { value.clone() } else { "bool".to_owned() },
-        integers: getter.parameters.clone(),
-        others: Vec::from_iter((!is_total).then(|| (format!("{value} *"), "out"))),
-        outside: outside(listing, getter, beyond, is_total),
-        is_total,
+    let adapted = |&Signature { suffix, is_total, .. }: &Signature| {
+        Some(IntegerFunction {
+            suffix,
+            result: if is_total { value.clone() } else { "bool".to_owned() },
+            integers: getter.parameters.clone(),
+            others: Vec::from_iter((!is_total).then(|| (format!("{value} *"), "out"))),
+            outside: outside(listing, getter, beyond, is_total)?,
+            is_total,
+        })
     };
-    getter.signatures.iter().filter(has_answers).filter(|_| takes_integers).map(adapted).collect()
+    getter
+        .signatures
+        .iter()
+        .filter(has_answers)
+        .filter(|_| takes_integers)
+        .filter_map(adapted)
+        .collect()
 }
 
-/// The rule for a getter, from what it is proved to do `beyond` its domain.
+/// The rule for a getter, from what it is proved to do `beyond` its domain. `None` if it has none.
 fn outside(
     listing: &Listing<'_>,
     getter: &Getter,
     beyond: &OutsideDomain,
     is_total: bool,
-) -> OutsideRule {
+) -> Option<OutsideRule> {
     let delivery = Delivery::of(is_total);
     let printer = CBody { scope: Scope::new(listing, &getter.function), delivery };
-    match beyond {
+    Some(match beyond {
+        OutsideDomain::Unchecked => return None,
         OutsideDomain::Answers(numbers) => {
             let answer: Expr =
                 listing.verified.program().answer(numbers.iter().copied().map(Expr::from));
@@ -125,7 +134,7 @@ fn outside(
         }
         OutsideDomain::Clamps => OutsideRule::Clamps,
         OutsideDomain::Wraps => OutsideRule::Wraps,
-    }
+    })
 }
 
 /// `NAME_copy` and `NAME_entry`, if the lookup has them. Both fail for an argument that their

@@ -8,7 +8,7 @@ use super::sharing::Sharing;
 use super::syntax::{cast, comment, int_type};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::lookup::{COUNT_SUMMARY, CopyLoop, EntryKeys, SPELLING_SUMMARY};
+use crate::lookup::{COUNT_SUMMARY, CopyLoop, EntryKeys, POINTER_SUMMARY, SPELLING_SUMMARY};
 use crate::program::{IntType, Scalar, TextPurpose};
 
 /// `NAME_COUNT`.
@@ -19,6 +19,21 @@ pub(super) fn count(lookup: &Lookup) -> Option<String> {
         "{}#define {} {count}{suffix}\n",
         comment([COUNT_SUMMARY]),
         lookup.prefixed("COUNT")
+    ))
+}
+
+/// `NAME_pointer` and its constants. They are macros, since C takes no variable in the initialiser
+/// of a static.
+pub(super) fn pointers(lookup: &Lookup) -> Option<String> {
+    let (pointers, ty) = (lookup.extras.pointers.as_ref()?, lookup.prefixed("pointer"));
+    let define = |(name, value, about): (String, i128, &str)| {
+        format!("{}#define {name} {}\n", comment([about]), cast(lookup, &ty, &value.to_string()))
+    };
+    let constants: String = pointers.constants(&lookup.name).map(define).collect();
+    Some(format!(
+        "{}typedef {} {ty};\n{constants}",
+        comment([POINTER_SUMMARY]),
+        int_type(pointers.ty)
     ))
 }
 

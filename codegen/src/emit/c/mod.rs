@@ -87,7 +87,9 @@ fn print_with(lookup: &Lookup, exported: Vec<String>) -> String {
         ),
     ];
     let cast: String = lookup.prefixed("AS(");
-    if sections.iter().flat_map(|(_, parts)| parts).any(|part| part.contains(&cast)) {
+    let interface: Vec<String> = if is_header { header.interface() } else { Vec::new() };
+    let all_parts = sections.iter().flat_map(|(_, parts)| parts);
+    if all_parts.chain(&interface).any(|part| part.contains(&cast)) {
         sections[0].1.insert(0, syntax::cast_macro(lookup));
     }
 
@@ -95,7 +97,7 @@ fn print_with(lookup: &Lookup, exported: Vec<String>) -> String {
     let [opening, closing]: [&str; 2] = if is_header { [&guard, "#endif\n"] } else { [""; 2] };
     let mut parts: Vec<String> =
         vec![format!("// clang-format off\n{opening}"), includes(&listing)];
-    parts.extend(header.interface().into_iter().filter(|_| is_header));
+    parts.extend(interface);
     for (title, section) in sections.into_iter().filter(|(_, section)| !section.is_empty()) {
         parts.extend((!lookup.is_compact).then(|| format!("// ==== {title} ====\n")));
         parts.extend(section);
@@ -164,6 +166,7 @@ impl<'a> HeaderSections<'a> {
         if lookup.wrapper.is_none() && lookup.math_bits.is_none() {
             parts.extend(returned::declarations(lookup));
         }
+        parts.extend(extras::pointers(lookup));
         parts.extend(self.many.iter().map(|many| many.key_type.clone()));
         let declared = self.functions().filter(|one| one.has_prototype(lookup));
         parts.extend(declared.map(|one| one.prototype(lookup)));

@@ -13,12 +13,14 @@ use crate::{Lookup, text};
 const WITH_ARGUMENTS: [&str; 8] = ["ABS", "BIT", "CLAMP", "F", "MAX", "MIN", "PSTR", "SIGN"];
 
 /// The name of a private item: `find_value` becomes `sine_findValue`. Camel case keeps it clear of
-/// the caller's own names. It gets an underscore if a label has the same name.
+/// the caller's own names. It gets an underscore if a label or an array has the same name.
 pub(super) fn private(lookup: &Lookup, words: &str) -> String {
     let (first, others) = words.split_once('_').unwrap_or((words, ""));
     let mut word: String =
         others.split('_').map(text::capitalised).fold(first.into(), |all, one| all + &one);
-    while lookup.record.labels.contains(&word) {
+    let is_array =
+        |word: &String| lookup.extras.pointers.iter().any(|all| all.names.contains(word));
+    while lookup.record.labels.contains(&word) || is_array(&word) {
         word.push('_');
     }
     lookup.prefixed(&word)
@@ -40,6 +42,7 @@ pub(super) fn label(lookup: &Lookup, label: &str) -> String {
         || (label == "copy" && lookup.extras.copy.is_some())
         || (["key", "many"].contains(&label) && lookup.extras.many.is_some())
         || (label == "text" && lookup.texts_for(TextPurpose::Spellings).is_some())
+        || (["pointer", "read"].contains(&label) && lookup.extras.pointers.is_some())
         || (label == "entry" && lookup.extras.entries.is_some())
         || (label == "decoded" && lookup.record.is_compressed);
     match lookup.prefixed(label) {

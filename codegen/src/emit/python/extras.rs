@@ -3,7 +3,10 @@
 use super::syntax::{definition, docstring, name_of, private, to_integer};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::lookup::{COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryList, Many, SPELLING_SUMMARY};
+use crate::lookup::{
+    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryList, Many, POINTER_SUMMARY, Pointers,
+    SPELLING_SUMMARY,
+};
 use crate::program::TextPurpose;
 
 /// The definition of each optional item that the lookup has.
@@ -16,7 +19,16 @@ pub(super) fn items(listing: &Listing<'_>) -> impl Iterator<Item = String> {
     let spelling: Option<String> =
         lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
     let entries: Option<String> = lookup.extras.entries.map(|list| entries(listing, list));
-    [lookup.extras.count.map(define), copy, many, spelling, entries].into_iter().flatten()
+    let pointers: Option<String> = lookup.extras.pointers.as_ref().map(|all| pointers(lookup, all));
+    [lookup.extras.count.map(define), pointers, copy, many, spelling, entries].into_iter().flatten()
+}
+
+/// `NAME_pointer` and its constants.
+fn pointers(lookup: &Lookup, pointers: &Pointers) -> String {
+    let define =
+        |(name, value, about): (String, i128, &str)| format!("# {about}\n{name} = {value}\n");
+    let constants: String = pointers.constants(&lookup.name).map(define).collect();
+    format!("# {POINTER_SUMMARY}\n{} = int\n{constants}", lookup.prefixed("pointer"))
 }
 
 /// `NAME_text`.

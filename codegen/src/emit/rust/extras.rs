@@ -11,7 +11,8 @@ use super::{functions, returned};
 use crate::Lookup;
 use crate::emit::listing::Listing;
 use crate::lookup::{
-    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, SPELLING_SUMMARY,
+    COUNT_SUMMARY, CopyLoop, ENTRIES_SUMMARY, EntryKeys, EntryList, POINTER_SUMMARY, Pointers,
+    SPELLING_SUMMARY,
 };
 use crate::program::{IntType, Signature, TextPurpose};
 
@@ -22,7 +23,30 @@ pub(super) fn items(listing: &Listing<'_>) -> TokenStream {
     let copy = lookup.extras.copy.as_ref().map(|copy_loop| copy(lookup, copy_loop));
     let spelling = lookup.texts_for(TextPurpose::Spellings).map(|_| spelling(lookup));
     let entries = lookup.extras.entries.map(|list| entries(listing, list));
-    quote!(#count #copy #spelling #entries)
+    let pointers = lookup.extras.pointers.as_ref().map(|all| pointers(lookup, all));
+    quote!(#count #pointers #copy #spelling #entries)
+}
+
+/// `NAME_pointer` and its constants.
+fn pointers(lookup: &Lookup, pointers: &Pointers) -> TokenStream {
+    let (visibility, alias) = (parsed(&lookup.visibility), ident(&lookup.prefixed("pointer")));
+    let define = |(name, value, about): (String, i128, &str)| {
+        let (name, value, docs) = (ident(&name), number(value), docs([about]));
+        quote! {
+            #docs
+            #[rustfmt::skip]
+            #[allow(dead_code, non_upper_case_globals)]
+            #visibility const #name: #alias = #value;
+        }
+    };
+    let (docs, ty) = (docs([POINTER_SUMMARY]), int_type(pointers.ty));
+    let constants = pointers.constants(&lookup.name).map(define);
+    quote! {
+        #docs
+        #[allow(dead_code, non_camel_case_types)]
+        #visibility type #alias = #ty;
+        #(#constants)*
+    }
 }
 
 /// `NAME_text`. The user's own enum may have its labels in any order, and others too, which get the

@@ -27,7 +27,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{bands, blocks, fields, two_tables};
+use super::sections::section_lengths;
+use super::{bands, blocks, fields, sections, two_tables};
 use crate::Target;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
@@ -96,12 +97,20 @@ pub(crate) fn table_plans(values: &Values, lengths: &[usize], target: Target) ->
             found.extend(bands::row_plans(&values, row_length, search));
             found.extend(blocks::row_plans(&values, row_length, search));
             found.extend(two_tables::split_plans(&values, Split::Given(row_length), search));
+            let rows: Vec<usize> = section_lengths(&[values.len() / row_length, row_length]);
+            found.extend(sections::plans(&values, &rows, search, |row| search.plans(row)));
         }
         if order.is_given() && row_length > MAX_CHANNELS {
             found.extend(channel_plans(&values, search));
         }
         found
     })
+}
+
+/// The plans for a list that is sections of these lengths, beside those of [`table_plans`].
+pub(crate) fn section_plans(values: &Values, lengths: &[usize], target: Target) -> Vec<Plan> {
+    let of_list = |list: &Values| table_plans(list, &[list.len()], target);
+    sections::plans(values, lengths, Search::new(target), of_list)
 }
 
 /// Calls `propose` for each promising order of the axes, and makes its plans take the table's
@@ -174,8 +183,11 @@ fn channel_plans(values: &Values, search: Search) -> Vec<Plan> {
         // A channel that is one short repeats its last entry.
         values[if position < values.len() { position } else { position - count }]
     };
-    let parts = [search.plans(&Arc::new((0..count * length).map(entry).collect()))];
-    search.compose(&Extent::of(values), parts, |[values]| Channels { count, length, values })
+    let stored: Values = Arc::new((0..count * length).map(entry).collect());
+    let mut plans: Vec<Plan> = search.plans(&stored);
+    let lengths: Vec<usize> = section_lengths(&[count, length]);
+    plans.extend(sections::plans(&stored, &lengths, search, |channel| search.plans(channel)));
+    search.compose(&Extent::of(values), [plans], |[values]| Channels { count, length, values })
 }
 
 impl Order {

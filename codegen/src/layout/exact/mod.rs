@@ -16,6 +16,9 @@
 //! | [`trim`] | Dropping a sequence's constant ends | `band` |
 //! | [`bands`] | Skyline storage: dropping each row's constant ends | `bands` |
 //! | [`symmetry`] | Folding by a reflection or a period | `mirror`, `period` |
+//! | [`near_symmetry`] | The same, for floats or with a few exceptions | `patches` |
+//! | [`sections`] | A layout for each row, channel or array | `sections` |
+//! | [`views`] | Storing once the sections that repeat others | `views` |
 //! | [`two_tables`] | A row's term combined with a column's | `xor`, `sum` |
 //! | [`axes`] | Transposing, and de-interleaving channels | `axes`, `channels` |
 //!
@@ -33,10 +36,13 @@ pub(super) mod columns;
 pub(super) mod dont_care;
 pub(super) mod fields;
 pub(super) mod multistage;
+mod near_symmetry;
 pub(super) mod overlap;
 pub(super) mod palette;
 pub(super) mod ragged;
 pub(super) mod ramp;
+pub(super) mod sections;
 pub(super) mod symmetry;
 pub(super) mod trim;
 pub(super) mod two_tables;
+pub(super) mod views;

@@ -14,7 +14,8 @@
 //!
 //! Folds are found in linear time, by string matching. The shortest period comes from the
 //! sequence's longest border, and a mirror from its longest palindromic prefix or suffix. Negated
-//! folds show in the same way in the differences between neighbours.
+//! folds show in the same way in the differences between neighbours. [`NearFold`] finds those that
+//! a few entries break, and those of floats.
 //!
 //! Approximations use [`Fold`] and [`Folded`] too, for symmetries that hold only within an error.
 
@@ -22,6 +23,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::near_symmetry::NearFold;
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::Search;
 use crate::layout::{Plan, Values, saves_enough};
@@ -51,6 +53,8 @@ pub(in crate::layout) struct Fold {
     /// The value at which results saturate. A 16-bit sine reaches -32768 but only 32767. It folds
     /// if its peak is stored as 32768, and clipped after the read.
     pub clip: Option<i64>,
+    /// For a fold that changes the sign of a float, the bit that has it.
+    pub flipped_bit: Option<i64>,
 }
 
 /// The layout: a fold, and the plan for the part that it keeps.
@@ -79,6 +83,12 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
             .filter(|fold| fold.kept_values(values).is_some())
             .min_by_key(|fold| fold.kept.len())
             .or(best);
+    }
+    let keeps_less = |near: &NearFold| {
+        best.as_ref().is_none_or(|best| saves_enough(near.fold.kept.len(), best.kept.len()))
+    };
+    if let Some(near) = NearFold::best(values).filter(keeps_less) {
+        return near.plans(values, search);
     }
     let Some((kept, fold)) = best.and_then(|fold| Some((fold.kept_values(values)?, fold))) else {
         return Vec::new();
@@ -162,25 +172,25 @@ fn longest_overlap(
 }
 
 impl Fold {
+    /// The fold under which each entry equals its image.
+    pub fn new(kind: FoldKind, kept: Range<usize>) -> Self {
+        Self { kind, kept, negation: None, clip: None, flipped_bit: None }
+    }
+
     /// The fold of a sequence that repeats after `period` entries.
     pub fn period(period: usize) -> Self {
-        Self { kind: FoldKind::Period(period), kept: 0..period, negation: None, clip: None }
+        Self::new(FoldKind::Period(period), 0..period)
     }
 
     /// The fold of a sequence of `length` entries whose last `mirrored` are a palindrome.
     pub fn mirror_of_end(length: usize, mirrored: usize) -> Self {
         let sum = 2 * length - 1 - mirrored;
-        Self { kind: FoldKind::Mirror(sum), kept: 0..sum / 2 + 1, negation: None, clip: None }
+        Self::new(FoldKind::Mirror(sum), 0..sum / 2 + 1)
     }
 
     /// The fold of a sequence of `length` entries whose first `mirrored` are a palindrome.
     pub fn mirror_of_start(length: usize, mirrored: usize) -> Self {
-        Self {
-            kind: FoldKind::Mirror(mirrored - 1),
-            kept: mirrored / 2..length,
-            negation: None,
-            clip: None,
-        }
+        Self::new(FoldKind::Mirror(mirrored - 1), mirrored / 2..length)
     }
 
     /// The indices of a sequence that are not kept.
@@ -196,19 +206,23 @@ impl Fold {
         }
     }
 
+    /// The value of an entry whose image has this one, before any clip.
+    pub(super) fn turned(&self, value: i64) -> i128 {
+        let flipped = i128::from(value ^ self.flipped_bit.unwrap_or(0));
+        self.negation.map_or(flipped, |sum| sum - flipped)
+    }
+
     /// The values to store, with any clipped peak restored. `None` unless they give every value
     /// back.
     fn kept_values(&self, values: &[i64]) -> Option<Values> {
         let mut kept: Vec<i64> = values[self.kept.clone()].to_vec();
         for index in self.others(values.len()) {
             let stored = &mut kept[self.image(index) - self.kept.start];
-            let negated =
-                |value: i64| self.negation.map_or(value.into(), |sum| sum - i128::from(value));
-            if self.clip == Some(*stored) && negated(*stored + 1) == values[index].into() {
+            if self.clip == Some(*stored) && self.turned(*stored + 1) == values[index].into() {
                 *stored += 1;
             }
             let ceiling: i128 = self.clip.map_or(i128::MAX, i128::from);
-            if negated(*stored).min(ceiling) != values[index].into() {
+            if self.turned(*stored).min(ceiling) != values[index].into() {
                 return None;
             }
         }
@@ -223,6 +237,7 @@ impl Fold {
             FoldKind::Period(_) => "repeating",
         };
         let negated = match self.negation {
+            None if self.flipped_bit.is_some() => ", with the sign bit flipped".to_owned(),
             None => String::new(),
             Some(0) => ", with the sign changed".to_owned(),
             Some(sum) => format!(", each subtracted from {sum}"),
@@ -278,12 +293,14 @@ impl Fold {
 
 impl Layout for Folded {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let Fold { kept: Range { start, .. }, negation, clip, .. } = self.fold;
+        let Fold { kept: Range { start, .. }, negation, clip, flipped_bit, .. } = self.fold;
         body.explain(|| self.fold.explanation(&role.plural()));
         let (is_folded, folded) = self.fold.write(body, &at[0]);
         let mut value = self.kept.item(body, role, folded - start);
         if let Some(sum) = negation {
             value = body.select("turned", is_folded, Expr::from(sum) - &value, value);
+        } else if let Some(bit) = flipped_bit {
+            value = body.select("turned", is_folded, &value ^ bit, value);
         }
         clip.map_or(value.clone(), |top| body.min("clipped", &value, top))
     }
@@ -291,7 +308,8 @@ impl Layout for Folded {
 
 impl fmt::Display for Folded {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sign = if self.fold.negation.is_some() { "negated-" } else { "" };
+        let is_negated: bool = self.fold.negation.is_some() || self.fold.flipped_bit.is_some();
+        let sign = if is_negated { "negated-" } else { "" };
         let kind = if matches!(self.fold.kind, FoldKind::Mirror(_)) { "mirror" } else { "period" };
         write!(formatter, "{sign}{kind}({})", self.kept)
     }

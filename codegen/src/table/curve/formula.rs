@@ -112,6 +112,13 @@ impl Table {
             default: None,
         };
         let (record, extras) = (Record::default(), Vec::new());
-        Ok(Self { name: name.parse()?, axes, fields: vec![field], record, extras })
+        Ok(Self {
+            name: name.parse()?,
+            axes,
+            fields: vec![field],
+            record,
+            extras,
+            arrays: Vec::new(),
+        })
     }
 }

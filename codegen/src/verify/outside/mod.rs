@@ -1,7 +1,7 @@
 //! Proves what a getter does with every argument outside its domain, without trying each.
 //!
 //! Together with the proof within the domain, this covers every value of the parameters' types.
-//! There is an argument for each rule.
+//! There is an argument for each rule. Only `NAME_read` has no rule, since it stands for a pointer.
 //!
 //! **A refusal or a default.** All the arguments below the domain are run as one interval, and so
 //! are all above it. Both runs must give exactly the expected answer.
@@ -38,6 +38,8 @@ pub(crate) enum OutsideDomain {
     Clamps,
     /// Answer as for the argument inside that lies a whole number of domains away.
     Wraps,
+    /// Nothing is claimed. The caller has to stay within the domain, as with an array.
+    Unchecked,
 }
 
 impl OutsideDomain {
@@ -48,6 +50,7 @@ impl OutsideDomain {
             Self::Answers(_) => "give the default for",
             Self::Clamps => "clamp",
             Self::Wraps => "wrap",
+            Self::Unchecked => "ignore",
         }
     }
 
@@ -65,6 +68,7 @@ impl OutsideDomain {
         getter.wraps == matches!(self, Self::Wraps)
             && match self {
                 Self::Answers(expected) => answers(loaded, getter, expected),
+                Self::Unchecked => true,
                 Self::Clamps | Self::Wraps => {
                     getter.parameters.iter().enumerate().all(is_reduced_rightly)
                 }
