@@ -27,7 +27,7 @@
 //!
 //! `file_kind` decides which of these reads a file, and `exact` has the arithmetic on decimals that
 //! they share. `packing` takes a table on to generated code, and `join` to the batch engine. `scan`
-//! tries packing on every constant array of an image.
+//! accounts for an image's constants, and tries packing on each array.
 
 pub(crate) mod compiled;
 mod entries;

@@ -37,6 +37,7 @@ mod pack;
 mod pack_options;
 mod pictures;
 mod plot;
+mod pointers;
 mod points;
 mod process;
 mod protected_inputs;

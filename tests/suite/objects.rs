@@ -114,7 +114,8 @@ fn constants_in_cpp_are_found_wherever_they_are_declared() {
 #[test]
 fn values_that_are_not_in_the_file_are_refused() {
     for (name, source, saying) in [
-        ("t.c", "const char *const t[] = {\"a\"};", "is a pointer"),
+        ("t.c", "const char *const t[] = {\"a\"};", "give --type text"),
+        ("t.c", "int x, *const t[] = {&x};", "is a pointer"),
         ("t.c", "extern int x; const unsigned long t[] = {1, (unsigned long)&x};", "an address"),
         ("t.c", "int t[9];", "only when the program runs"),
         ("t.cpp", "int f(); extern const int t[] = {1, f()};", "declare it constexpr"),

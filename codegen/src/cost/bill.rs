@@ -278,7 +278,7 @@ impl<'a> Bill<'a> {
                     self.price += self.chip.select;
                     self.add_jump_threading(test);
                 }
-                if is_dispatch(expr) {
+                if dispatched_calls(expr) > Some(1) {
                     return self.add_slower_of([chosen, otherwise]);
                 }
                 self.add_value(chosen);
@@ -510,13 +510,14 @@ impl<'a> Bill<'a> {
     }
 }
 
-/// Whether an expression only chooses among calls. Compilers branch there, where for short steps
-/// they would compute both sides.
-fn is_dispatch(expr: &Expr) -> bool {
+/// How many calls an expression chooses among, if it does nothing else. Compilers branch to one of
+/// several, where for short steps they would compute both sides.
+fn dispatched_calls(expr: &Expr) -> Option<usize> {
     match &*expr.node {
-        Node::Call(..) => true,
-        Node::Cast(inner) => is_dispatch(inner),
-        Node::Select(_, chosen, otherwise) => is_dispatch(chosen) && is_dispatch(otherwise),
-        _ => false,
+        Node::Constant(_) => Some(0),
+        Node::Call(..) => Some(1),
+        Node::Cast(inner) => dispatched_calls(inner),
+        Node::Select(_, one, other) => Some(dispatched_calls(one)? + dispatched_calls(other)?),
+        _ => None,
     }
 }

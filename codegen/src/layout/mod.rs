@@ -50,7 +50,7 @@ pub(crate) use exact::axes::{packed_plan, plain_plan, section_plans, table_plans
 pub(crate) use exact::dont_care::{completions, fill_by_repeating, with_dont_cares};
 pub(crate) use exact::fields::{packed, whole_bytes};
 pub(crate) use exact::sections::section_lengths;
-pub(crate) use exact::views::Family;
+pub(crate) use exact::views::SectionFamily;
 pub(crate) use keys::{
     HashSlots, Priorities, SparseMap, TextFinders, key_plans, plain_key_plan, with_ascii_first,
 };

@@ -163,3 +163,73 @@ proptest! {
         proved_plans(&table(kind, rows, bits, base, seed), target);
     }
 }
+
+/// The description of the smallest plan for sections, once all those plans have passed the proof.
+fn smallest_for_sections(sections: &[Vec<i64>], target: Target) -> String {
+    let (values, lengths) =
+        (Arc::new(sections.concat()), Vec::from_iter(sections.iter().map(Vec::len)));
+    let table = Table::from_slice("t", 0..values.len(), &values).unwrap();
+    let plans =
+        [section_plans(&values, &lengths, target), table_plans(&values, &[values.len()], target)]
+            .concat();
+    for plan in &plans {
+        let proved = table.lookup(&Scheme::apart(vec![plan.clone()]), target);
+        assert_eq!(
+            proved.unwrap_or_else(|error| panic!("{plan}: {error}")).bytes(),
+            plan.cost.data
+        );
+    }
+    plans.iter().min_by_key(|plan| plan.cost.flash).unwrap().to_string()
+}
+
+#[test]
+fn sections_get_their_own_layouts_and_views_are_stored_once() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (bits, target) in
+        [16, 32, 64].into_iter().flat_map(|bits| [(bits, Target::Avr), (bits, Target::Generic)])
+    {
+        let noise = table(TableKind::Noise, 12, bits, 0, random.u64(..));
+        let own = [TableKind::Xor, TableKind::Periodic, TableKind::FewValues]
+            .map(|kind| table(kind, 40, bits, 0, random.u64(..)).to_vec());
+        assert!(smallest_for_sections(&own, target).starts_with("sections/3"));
+
+        let mut family = vec![noise.to_vec()];
+        for _ in 0..6 {
+            let (stride, group) = (1 << random.u32(..3), 1 << random.u32(..3));
+            let mut view: Vec<i64> =
+                noise.chunks(group).step_by(stride).flatten().copied().collect();
+            view.rotate_left(if stride == 1 { random.usize(..noise.len()) } else { 0 });
+            // Of two with one length, either could be the base.
+            view.pop();
+            if bits == 32 && family.len() > 3 {
+                view.iter_mut().for_each(|word| *word = (*word as u32).rotate_left(8).into());
+            }
+            family.insert(random.usize(..=family.len()), view);
+            let smallest: String = smallest_for_sections(&family, target);
+            assert!(
+                smallest.starts_with("views/") && smallest.ends_with(&format!("({bits}-bit)")),
+                "{smallest}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_few_odd_entries_do_not_defeat_the_folds_of_a_float_wave() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let widths: [fn(f64) -> i64; 2] =
+        [|value| (value as f32).to_bits().into(), |value| value.to_bits() as i64];
+    for (length, odd, to_bits) in [(513, 0), (512, 1), (513, 3)]
+        .into_iter()
+        .flat_map(|(length, odd)| widths.map(|one| (length, odd, one)))
+    {
+        let quarter: Vec<f64> =
+            (0..=128).map(|at| if at == 0 { 0.0 } else { random.f64() }).collect();
+        let wave =
+            |at: usize| quarter[(at % 256).min(256 - at % 256)] * if at > 256 { -1.0 } else { 1.0 };
+        let mut values: Vec<i64> = (0..length).map(|at| to_bits(wave(at) + 0.0)).collect();
+        (0..odd).for_each(|_| values[random.usize(300..500)] = 7);
+        let smallest: String = smallest_for_sections(&[values], Target::CortexM4);
+        assert!(smallest.contains("negated-mirror(mirror("), "{length}, {odd}: {smallest}");
+    }
+}

@@ -219,7 +219,8 @@ impl<'a> Body<'a> {
     }
 
     /// Calls a new helper of one parameter, whose statements `write` adds. It is named `stem`, with
-    /// a number from 1. A choice between such calls runs the steps of only one.
+    /// a number from 1. A choice between such calls runs the steps of only one. A constant needs no
+    /// helper.
     pub fn call_new(
         &mut self,
         stem: &str,
@@ -229,6 +230,9 @@ impl<'a> Body<'a> {
         let function: Function =
             self.program.function(&[(name, interval)], |body, all| write(body, &all[0]));
         let results: Interval = function.block.interval();
+        if results.count() == 1 {
+            return results.least.into();
+        }
         let earlier = self.program.helpers.iter().filter(|helper| helper.name.starts_with(stem));
         let name: String = format!("{stem}{}", earlier.count() + 1);
         let helper: usize = self.program.add(name, function);

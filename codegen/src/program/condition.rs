@@ -91,7 +91,7 @@ impl Condition {
     }
 
     /// Whether the condition holds, if the claimed intervals of its sides are enough to tell.
-    pub(super) fn outcome(&self) -> Option<bool> {
+    pub fn outcome(&self) -> Option<bool> {
         self.comparison.outcome(self.left.interval, self.right.interval)
     }
 

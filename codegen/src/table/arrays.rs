@@ -15,7 +15,7 @@
 
 use super::{Extra, Table};
 use crate::Target;
-use crate::layout::{self, Family};
+use crate::layout::{self, SectionFamily};
 use crate::lookup::Pointers;
 use crate::program::{IntType, Interval, Parameter};
 
@@ -34,7 +34,7 @@ pub struct NamedArray {
 /// For each of some arrays, the number of the one that it is a copy, a stride or a rotation of, or
 /// else its own. None may be empty.
 pub fn bases_of(arrays: &[&[i64]]) -> Vec<usize> {
-    Family::of(arrays).base_of_each().collect()
+    SectionFamily::of(arrays).base_of_each().collect()
 }
 
 impl Table {

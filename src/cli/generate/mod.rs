@@ -107,9 +107,10 @@ Examples:
 
     /// List a firmware's arrays, by the flash that packing would save
     #[command(
+        short_help_lists(&["file", "target", "prefer", "json"]),
         after_help = "Examples:\n  dabiao-gen scan firmware.o\n  dabiao-gen scan firmware.o --json"
     )]
-    Scan(scan::ScanArguments),
+    Scan(Box<scan::ScanArguments>),
 
     /// Show the working behind one answer
     #[command(subcommand)]

@@ -13,8 +13,11 @@ use object::{Object, ObjectSection, SectionKind};
 use super::array::ArrayVariable;
 use super::sections::{self, Location, Sections};
 
-/// Among code, a shorter run of characters may well be instructions.
-const SHORTEST_AMONG_CODE: usize = 4;
+/// Parts of the names of the sections in which compilers put strings.
+const STRING_SECTIONS: [&str; 3] = ["rodata", "rdata", "cstring"];
+
+/// In any other section, a shorter run of characters may well be instructions, or a table's bytes.
+const SHORTEST_ELSEWHERE: usize = 4;
 
 /// What a byte of flash is for. The constants are those from [`ByteUse::Packable`] on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +49,8 @@ struct SectionUses<'a> {
     uses: Vec<Option<ByteUse>>,
     /// The use of the bytes that nothing names, and that are no string.
     otherwise: ByteUse,
+    /// The fewest characters that count as a string here, if any do.
+    shortest_literal: Option<usize>,
 }
 
 impl Ledger {
@@ -61,8 +66,21 @@ impl Ledger {
                 _ if sections::is_writable(&section) => ByteUse::Data,
                 _ => ByteUse::Unnamed,
             };
+            let is_for_strings =
+                |name: &str| STRING_SECTIONS.iter().any(|part| name.contains(part));
+            let shortest_literal: Option<usize> = match otherwise {
+                ByteUse::Data if !sections.mixes_constants_with_data() => None,
+                _ if section.name().is_ok_and(is_for_strings) => Some(1),
+                _ => Some(SHORTEST_ELSEWHERE),
+            };
             let (start, bytes) = (section.address(), section.data().unwrap_or_default());
-            let uses = SectionUses { start, bytes, uses: vec![None; bytes.len()], otherwise };
+            let uses = SectionUses {
+                start,
+                bytes,
+                uses: vec![None; bytes.len()],
+                otherwise,
+                shortest_literal,
+            };
             all.insert(section.index().0, uses);
         }
         let mut mark = |(section, address): Location,
@@ -92,7 +110,7 @@ impl Ledger {
 
         let mut totals: BTreeMap<ByteUse, u64> = BTreeMap::new();
         for mut section in all.into_values() {
-            section.mark_literals(sections.mixes_constants_with_data());
+            section.mark_literals();
             for run in section.uses.chunk_by(|one, next| one == next) {
                 *totals.entry(run[0].unwrap_or(section.otherwise)).or_default() += run.len() as u64;
             }
@@ -116,12 +134,8 @@ impl SectionUses<'_> {
         offset(address) as usize..offset(address.saturating_add(size)) as usize
     }
 
-    fn mark_literals(&mut self, may_be_among_data: bool) {
-        let shortest: usize = match self.otherwise {
-            ByteUse::Data if !may_be_among_data => return,
-            ByteUse::Unnamed => 1,
-            _ => SHORTEST_AMONG_CODE,
-        };
+    fn mark_literals(&mut self) {
+        let Some(shortest) = self.shortest_literal else { return };
         let mut first: usize = 0;
         for (at, &byte) in self.bytes.iter().enumerate() {
             let is_free: bool = self.uses[at].is_none();

@@ -68,7 +68,7 @@ impl<'a> Sections<'_, 'a> {
     /// The strings that the elements of an array at this location point to.
     pub fn texts_of(&self, ty: &ArrayType, (section, start): Location) -> StoredTexts<'a> {
         let mut texts = StoredTexts::new();
-        for leaf in ty.leaves.iter().filter(|leaf| leaf.text.is_some()) {
+        for leaf in ty.leaves.iter().filter(|leaf| leaf.text.is_some() && leaf.bits > 0) {
             for element in (0..ty.length() as u64).map(|entry| entry * ty.element_bytes) {
                 let offset: u64 = element + leaf.first_bit / 8;
                 let pointer: Location = (section, start + offset);

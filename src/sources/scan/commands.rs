@@ -165,7 +165,7 @@ fn table_name(arrays: &[&ArrayVariable<'_>]) -> String {
         None => first.to_owned(),
     };
     let plain = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
-    let name: String = name.chars().map(plain).take(LONGEST_NAME).collect();
+    let name: String = name.trim_start_matches('_').chars().map(plain).take(LONGEST_NAME).collect();
     if name.parse::<Name>().is_ok() { name } else { "table".to_owned() }
 }
 

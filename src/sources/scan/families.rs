@@ -21,13 +21,13 @@ const MIN_ENTRIES: usize = 8;
 const MIN_TENTHS_SAVED: u64 = 9;
 
 /// An array that may be in a family, with its values.
-type Candidate<'p, 'image, 'a> = (&'p PricedArrays<'image, 'a>, Vec<i64>);
+type ListedArray<'p, 'image, 'a> = (&'p PricedArrays<'image, 'a>, Vec<i64>);
 
 /// The families among these arrays. Each keeps their order.
 pub(super) fn among<'p, 'image, 'a>(
     arrays: &'p [PricedArrays<'image, 'a>],
 ) -> Vec<Vec<&'p PricedArrays<'image, 'a>>> {
-    let mut by_type: BTreeMap<String, Vec<Candidate<'_, '_, '_>>> = BTreeMap::new();
+    let mut by_type: BTreeMap<String, Vec<ListedArray<'_, '_, '_>>> = BTreeMap::new();
     for array in arrays {
         let [column] = &array.loaded.builder.columns[..] else { continue };
         let (Some(scalar), ColumnNumbers::Whole(numbers)) = (column.scalar, &column.numbers) else {
@@ -43,7 +43,7 @@ pub(super) fn among<'p, 'image, 'a>(
 
 /// The families among arrays of one type.
 fn connected<'p, 'image, 'a>(
-    candidates: &[Candidate<'p, 'image, 'a>],
+    candidates: &[ListedArray<'p, 'image, 'a>],
 ) -> Vec<Vec<&'p PricedArrays<'image, 'a>>> {
     let values: Vec<&[i64]> = candidates.iter().map(|(_, values)| &values[..]).collect();
     let mut labels: Vec<usize> = bases_of(&values);

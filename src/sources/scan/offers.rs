@@ -16,13 +16,13 @@ pub(crate) struct Offer {
     pub cycles: u32,
     /// The lookup that `pack` would choose with the scan's options. If none keeps their budgets,
     /// this is the arrays as they are.
-    pub chosen: Estimate,
+    pub chosen: LayoutEstimate,
     /// The one that `--prefer size` would choose, with no budget.
-    pub smallest: Estimate,
+    pub smallest: LayoutEstimate,
 }
 
 /// One layout's costs. Its bytes include its code.
-pub(crate) struct Estimate {
+pub(crate) struct LayoutEstimate {
     pub bytes: u64,
     pub cycles: u32,
     pub layout: String,
@@ -44,7 +44,7 @@ impl Offer {
     }
 }
 
-impl From<&TradeOff<'_>> for Estimate {
+impl From<&TradeOff<'_>> for LayoutEstimate {
     fn from(layout: &TradeOff<'_>) -> Self {
         Self { bytes: layout.flash() as u64, cycles: layout.cycles(), layout: layout.to_string() }
     }
@@ -75,8 +75,10 @@ impl<'image, 'a> PricedArrays<'image, 'a> {
         let cycles: u32 = trade_offs.iter().find(|one| one.is_plain()).unwrap_or(smallest).cycles();
 
         let bytes: u64 = variables.iter().map(|one| one.bytes_with_texts()).sum();
-        let unchanged = || Estimate { bytes, cycles, layout: "none within the budgets".to_owned() };
-        let chosen: Estimate = trade_offs.chosen().map_or_else(|_| unchanged(), Estimate::from);
+        let unchanged =
+            || LayoutEstimate { bytes, cycles, layout: "none within the budgets".to_owned() };
+        let chosen: LayoutEstimate =
+            trade_offs.chosen().map_or_else(|_| unchanged(), LayoutEstimate::from);
         let offer = Offer { arrays, bytes, cycles, chosen, smallest: smallest.into() };
         let [by_chosen, by_smallest] = offer.savings();
         if by_chosen == 0 && by_smallest > 0 && !options.has_goal_or_budget() {

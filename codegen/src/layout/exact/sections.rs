@@ -17,7 +17,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::views::{self, Family};
+use super::views::{self, SectionFamily};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, Values};
@@ -28,7 +28,7 @@ const MAX_ROWS: usize = 16;
 const MIN_ROW_LENGTH: usize = 32;
 
 /// The layout.
-struct Sections {
+struct SectionPlans {
     /// Each section's first index, and its plan.
     all: Vec<(usize, Plan)>,
 }
@@ -55,7 +55,7 @@ pub(in crate::layout) fn plans(
     let mut rest: &[i64] = values;
     let sections: Vec<&[i64]> =
         lengths.iter().filter_map(|&length| cut_off(&mut rest, length)).collect();
-    let family = Family::of(&sections);
+    let family = SectionFamily::of(&sections);
     let bases: Vec<&[i64]> = family.bases().map(|base| sections[base]).collect();
     let mut stored: Vec<Plan> = plans_apart(&bases, search, &propose);
     if bases.len() == sections.len() {
@@ -100,12 +100,12 @@ fn plans_apart(
             *start += plan.length();
             Some((*start - plan.length(), plan))
         };
-        Plan::new(Sections { all: chosen.scan(0, placed).collect() }, &extent, search.target)
+        Plan::new(SectionPlans { all: chosen.scan(0, placed).collect() }, &extent, search.target)
     };
     pareto_front(choices.into_iter().filter_map(plan).collect(), |plan| plan.cost)
 }
 
-impl Sections {
+impl SectionPlans {
     /// The entry at an index that lies within these sections.
     fn among(&self, body: &mut Body<'_>, role: Role, index: &Expr, sections: Range<usize>) -> Expr {
         let middle: usize = sections.start + sections.len() / 2;
@@ -117,13 +117,18 @@ impl Sections {
                 plan.value(body, role, std::slice::from_ref(index))
             });
         }
-        let earlier: Expr = self.among(body, role, index, sections.start..middle);
-        let later: Expr = self.among(body, role, index, middle..sections.end);
-        body.choice(index.is_below(*start), earlier, later)
+        let (is_earlier, halves) =
+            (index.is_below(*start), [sections.start..middle, middle..sections.end]);
+        // A half that is ruled out must add no helper, since nothing would call that.
+        if let Some(holds) = is_earlier.outcome() {
+            return self.among(body, role, index, halves[usize::from(!holds)].clone());
+        }
+        let [earlier, later] = halves.map(|half| self.among(body, role, index, half));
+        body.choice(is_earlier, earlier, later)
     }
 }
 
-impl Layout for Sections {
+impl Layout for SectionPlans {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
             format!(
@@ -137,7 +142,7 @@ impl Layout for Sections {
     }
 }
 
-impl fmt::Display for Sections {
+impl fmt::Display for SectionPlans {
     /// Sections in a row that have the same description are listed once.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut each: Vec<String> = self.all.iter().map(|(_, plan)| plan.to_string()).collect();

@@ -50,7 +50,7 @@ struct Walk {
 }
 
 /// Some sections, each with its walk. A base walks through itself.
-pub(crate) struct Family {
+pub(crate) struct SectionFamily {
     lengths: Vec<usize>,
     walks: Vec<Walk>,
     /// The width of the words that may be rotated, or 0 if the values are no such words.
@@ -140,7 +140,7 @@ impl<'a> IndexedBase<'a> {
     }
 }
 
-impl Family {
+impl SectionFamily {
     /// Finds the views among some sections, none of which may be empty. The longest come first, and
     /// each that is no view of a base so far becomes one.
     pub fn of(sections: &[&[i64]]) -> Self {
@@ -192,7 +192,7 @@ impl Family {
 
 /// Plans for a family's whole sequence, given those for its bases one after another.
 pub(super) fn plans(
-    family: &Family,
+    family: &SectionFamily,
     stored: Vec<Plan>,
     extent: &Extent,
     search: Search,

@@ -113,10 +113,10 @@ fn listed<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
 
 /// A line for each kind of constant that is in no row.
 fn remainders(scan: &Scan, idle: &[&Finding]) -> Option<String> {
-    let arrays: &str = if idle.len() == 1 { "array" } else { "arrays" };
     let of_idle = (!idle.is_empty()).then(|| {
         let bytes: u64 = idle.iter().map(|one| one.offer.bytes).sum();
-        format!("{bytes:9}  {} {arrays} that packing would not shrink\n", idle.len())
+        let names: String = listed(idle.iter().map(|one| &one.offer.arrays[0]));
+        format!("{bytes:9}  arrays that packing would not shrink: {names}\n")
     });
     let line = |(usage, words): (ByteUse, &str)| {
         Some(format!("{:9}  {words}\n", scan.ledger.0.get(&usage)?))
