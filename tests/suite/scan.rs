@@ -132,7 +132,7 @@ fn the_smallest_layout_is_shown_and_a_goal_or_a_budget_moves_the_choice() {
 fn every_constant_byte_is_in_a_row_or_a_remainder() {
     let source = format!(
         "const struct {{ char n; short v[300]; }} s = {{1, {{{}}}}};
-        const char *const messages[] = {{\"No memory\", \"Timed out\"}};
+        const char late[] = \"Timed out\", *const messages[] = {{\"No memory\", late}};
         const char *greeting(void) {{ return \"twenty-one characters\"; }}",
         Vec::from_iter((0..300).map(|at| at.to_string())).join(",")
     );

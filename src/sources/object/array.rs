@@ -71,6 +71,13 @@ impl<'a> ArrayVariable<'a> {
         self.texts.values().flatten().copied()
     }
 
+    /// Drops each array that another points to as a string, since that one counts it already.
+    pub fn drop_texts_of_others(all: &mut Vec<&Self>) {
+        let texts = all.iter().flat_map(|array| array.stored_texts().filter(|text| text.size > 0));
+        let texts: BTreeSet<Location> = texts.map(|text| text.location).collect();
+        all.retain(|array| array.location.is_none_or(|own| !texts.contains(&own)));
+    }
+
     /// Whether a leaf is a string, or null, in every element.
     pub(super) fn has_text_in(&self, leaf: &Leaf) -> bool {
         let last: u64 = self.bytes().saturating_sub(self.ty.element_bytes) + leaf.first_bit / 8;

@@ -31,6 +31,8 @@ pub(crate) enum ByteUse {
     Refused,
     /// Part of a lookup that Dabiao has generated.
     Generated,
+    /// Part of a table that libm's functions share.
+    Libm,
     /// Part of a constant that has a symbol, and is no array or has no debug information.
     Named,
     Literal,

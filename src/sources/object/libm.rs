@@ -29,6 +29,11 @@ pub(crate) struct LinkedLibm {
 }
 
 impl LinkedLibm {
+    /// Whether a name is that of a routine or a table which libm's functions share.
+    pub fn has_private(name: &str) -> bool {
+        SHARED.split(' ').any(|one| one == name.trim_start_matches('_'))
+    }
+
     /// `generated` names the functions that are Dabiao's already.
     pub(super) fn of(symbols: &SymbolTable<'_>, generated: &BTreeSet<String>) -> Self {
         let (mut libm, mut counted) = (Self::default(), BTreeSet::new());
@@ -39,9 +44,8 @@ impl LinkedLibm {
                 symbol.is_code && prefix.is_some_and(|prefix| PREFIXES.contains(&prefix))
             };
             let function: Option<MathFunction> = MathFunction::all().find(is_its);
-            let is_shared: bool = SHARED.split(' ').any(|one| one == name.trim_start_matches('_'));
             // A routine may have two names.
-            if (function.is_none() && !is_shared)
+            if (function.is_none() && !Self::has_private(name))
                 || generated.contains(name)
                 || !counted.insert(location)
             {

@@ -43,9 +43,11 @@ impl<'a> Sections<'_, 'a> {
         if !self.mixes_constants_with_data() {
             return sections::location_of(self.file, address).filter(|_| self.is_linked());
         }
-        // An AVR's pointer does not say whether it is to flash or to RAM.
-        let in_flash = sections::location_of(self.file, address)
-            .filter(|&location| self.symbols.data_around(location).is_some());
+        // An AVR's pointer does not say whether it is to flash or to RAM. A string in flash has a
+        // symbol of its own.
+        let in_flash = sections::location_of(self.file, address).filter(|&location| {
+            self.symbols.data_around(location).is_some_and(|own| own.start == address)
+        });
         in_flash.xor(sections::location_of(self.file, address | AVR_RAM))
     }
 

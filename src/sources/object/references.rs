@@ -111,19 +111,18 @@ impl ReferenceSearch<'_, '_, '_> {
 
         let (bytes, is_big_endian) = (section.data().unwrap_or_default(), !file.is_little_endian());
         let is_avr: bool = file.architecture() == Architecture::Avr;
-        let width: usize = if is_avr {
-            2
-        } else if file.is_64() {
-            8
-        } else {
-            4
+        let width: usize = match file.is_64() {
+            true => size_of::<u64>(),
+            false if is_avr => size_of::<u16>(),
+            false => size_of::<u32>(),
         };
         for (offset, word) in (0..).step_by(width).zip(bytes.chunks_exact(width)) {
             let (place, word) =
                 ((number, start.wrapping_add(offset)), unsigned(word, is_big_endian) as u64);
             if self.sections.symbols.is_instruction(place) {
                 continue;
-            } else if !is_avr {
+            }
+            if !is_avr {
                 self.add_address(place, word);
             } else if self.sections.symbols.data_around(place).is_some() {
                 // So short a number is believed only if it is just where an array starts.

@@ -70,12 +70,18 @@ pub(crate) fn scan(
 ) -> Result<Scan, Error> {
     let spec = Spec { target: spec.target.or(image.target), ..spec.clone() };
     let is_in_flash = |one: &&ArrayVariable<'_>| one.is_constant && one.is_stored();
-    let (generated, mut arrays): (Vec<&ArrayVariable<'_>>, Vec<&ArrayVariable<'_>>) =
-        image.variables.iter().filter(is_in_flash).partition(|one| one.is_generated);
+    let (mut arrays, mut uses) = (Vec::<&ArrayVariable<'_>>::new(), Vec::new());
+    for array in image.variables.iter().filter(is_in_flash) {
+        match () {
+            () if array.is_generated => uses.push((array, ByteUse::Generated)),
+            () if LinkedLibm::has_private(&array.name) => uses.push((array, ByteUse::Libm)),
+            () => arrays.push(array),
+        }
+    }
+    ArrayVariable::drop_texts_of_others(&mut arrays);
     // The largest take longest, so they must not come last.
     arrays.sort_by_key(|array| Reverse(array.bytes()));
 
-    let mut uses: Vec<_> = generated.into_iter().map(|one| (one, ByteUse::Generated)).collect();
     let (mut singles, mut others) = (Vec::<PricedArrays<'_, '_>>::new(), Vec::new());
     let price = |&array| PricedArrays::of(image, vec![array], &spec);
     for (&array, outcome) in arrays.iter().zip(in_parallel(&arrays, price, &mut on_progress)) {

@@ -13,10 +13,11 @@ use crate::sources::scan::{Finding, Offer, Scan};
 const SHOWN_NAMES: usize = 3;
 
 /// The constants that are in no row, and what to call them.
-const REMAINDERS: [(ByteUse, &str); 5] = [
+const REMAINDERS: [(ByteUse, &str); 6] = [
     (ByteUse::Literal, "string literals"),
     (ByteUse::Refused, "arrays that cannot be packed, as the notes say"),
     (ByteUse::Generated, "tables that Dabiao has packed"),
+    (ByteUse::Libm, "tables of libm"),
     (ByteUse::Named, "structs, single numbers, and constants with no debug information"),
     (ByteUse::Unnamed, "bytes with no name, such as padding and jump tables"),
 ];
