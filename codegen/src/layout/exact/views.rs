@@ -173,7 +173,8 @@ impl SectionFamily {
     }
 
     /// Each run's first index, and its walk through all the bases, stored one after another. A
-    /// section that goes round its base's end is two runs.
+    /// section that goes round its base's end is two runs, and one that only goes on where the one
+    /// before has stopped is none.
     fn runs(&self) -> Vec<(usize, Walk)> {
         let (mut runs, mut start) = (Vec::<(usize, Walk)>::new(), 0);
         for (&walk, &length) in self.walks.iter().zip(&self.lengths) {
@@ -186,6 +187,11 @@ impl SectionFamily {
             }
             start += length;
         }
+        runs.dedup_by(|(start, walk), (earlier_start, earlier)| {
+            [walk.stride, earlier.stride] == [1, 1]
+                && walk.rotation == earlier.rotation
+                && walk.first == earlier.first + (*start - *earlier_start)
+        });
         runs
     }
 }
