@@ -177,8 +177,10 @@ impl RustBody<'_> {
     }
 
     fn choice(&self, condition: &Condition, chosen: TokenStream, otherwise: &Expr) -> TokenStream {
+        let is_chained: bool = matches!(*otherwise.node, Node::Select(..));
         let (test, otherwise) = (self.condition(condition), self.expr(otherwise));
-        quote!(if #test { #chosen } else { #otherwise })
+        let otherwise: TokenStream = if is_chained { otherwise } else { quote!({ #otherwise }) };
+        quote!(if #test { #chosen } else #otherwise)
     }
 
     fn binary(&self, operator: Operator, wraps: bool, left: &Expr, right: &Expr) -> TokenStream {

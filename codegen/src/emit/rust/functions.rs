@@ -36,6 +36,8 @@ pub(super) fn getters(listing: &Listing<'_>) -> TokenStream {
             }
         });
         lints.extend((function.arity > MAX_LETTERS).then_some("clippy::many_single_char_names"));
+        // A test of a float's size for zero is clearer with its mask.
+        lints.extend(lookup.math_bits.map(|_| "clippy::verbose_bit_mask"));
         lints.extend(is_optional.then_some("dead_code"));
         for signature @ &Signature { is_total, .. } in &getter.signatures {
             let printer = RustBody {
