@@ -322,16 +322,16 @@ impl<'a> Bill<'a> {
     fn add_slower_of(&mut self, [one, other]: [&Expr; 2]) {
         let (before, loads, words) = (self.price, self.loads, self.variable_words);
         self.add_value(one);
-        let first = (self.price, self.loads, self.variable_words);
+        let (first, first_loads, first_words) = (self.price, self.loads, self.variable_words);
         (self.loads, self.variable_words) = (loads, words);
         self.price = Price { bytes: self.price.bytes, ..before };
         self.add_value(other);
-        if first.0.cycles > self.price.cycles {
-            self.price = Price { bytes: self.price.bytes, ..first.0 };
+        if first.cycles > self.price.cycles {
+            self.price = Price { bytes: self.price.bytes, ..first };
         }
         self.price += self.chip.branch;
-        self.loads = self.loads.max(first.1);
-        self.variable_words = self.variable_words.max(first.2);
+        self.loads = self.loads.max(first_loads);
+        self.variable_words = self.variable_words.max(first_words);
     }
 
     /// Adds a read of the array with the number `id`, and its index.

@@ -68,12 +68,13 @@ impl MathLibrary {
 
     /// The estimated cost of each function.
     pub fn costs(&self) -> Vec<MathCost> {
+        let flash: usize = self.flash();
         let cost = |&function: &MathFunction| {
             let alone: Cost = self.cost_of(|one| one == function);
             MathCost {
                 function,
                 flash_alone: alone.flash,
-                flash_added: self.flash().saturating_sub(self.cost_of(|one| one != function).flash),
+                flash_added: flash.saturating_sub(self.cost_of(|one| one != function).flash),
                 cycles: alone.cycles(),
                 instructions: self
                     .lookup

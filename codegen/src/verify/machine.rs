@@ -65,7 +65,7 @@ pub(super) struct Machine<'a, V> {
     /// choice gives the union of its sides. If not, such a read fails unless all those items are
     /// equal, and such a choice unless its test narrows a variable.
     pub scans_arrays: bool,
-    pub contracts: Option<&'a Contracts<'a, V>>,
+    contracts: Option<&'a Contracts<'a, V>>,
     /// The union of the items of each scan so far, by its array and the ends of its indices.
     scans: BTreeMap<(usize, i128, i128), Option<V>>,
     /// For each array that has been read at an interval without a scan, the indices whose items
@@ -116,6 +116,11 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             changes: BTreeMap::new(),
             failed_step: None,
         }
+    }
+
+    /// A machine that takes the result of a call from these contracts, where one applies.
+    pub fn with_contracts(loaded: LoadedProgram<'a>, contracts: &'a Contracts<'a, V>) -> Self {
+        Self { contracts: Some(contracts), ..Self::new(loaded) }
     }
 
     /// Runs a function, and returns its result. The arguments must be of the parameters' types.

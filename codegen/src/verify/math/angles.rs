@@ -74,10 +74,9 @@ impl FunctionProof<'_> {
         let next_phase: Cell<Option<ModelledInteger>> = Cell::new(None);
         let contracts = |helper: usize, given: &[ModelledInteger]| match self.claim.phase {
             Some(phase) if phase == helper => next_phase.take(),
-            _ => self.claim.kernel_result(helper, given),
+            _ => (self.kernels)(helper, given),
         };
-        let mut machine: Machine<'_, ModelledInteger> = Machine::new(self.loaded);
-        machine.contracts = Some(&contracts);
+        let mut machine = Machine::with_contracts(self.loaded, &contracts);
         let sign: f64 = if class.least < SIGN_BIT { 1.0 } else { -1.0 };
         let radians: Enclosure = Enclosure::near(TAU) * (sign * power_of_two(-32));
         self.prove_ranges("for the phase", Interval::new(0, u32::MAX), |phases| {
@@ -100,8 +99,7 @@ impl FunctionProof<'_> {
             }
             None
         };
-        let mut machine: Machine<'_, ModelledInteger> = Machine::new(self.loaded);
-        machine.contracts = Some(&contracts);
+        let mut machine = Machine::with_contracts(self.loaded, &contracts);
         // The run need not get any further than that call.
         machine.call(&self.getter.function, &[ModelledInteger::inputs(floats)]);
         verdict.get() == Some(true)

@@ -47,7 +47,7 @@ pub(crate) use pairs::{FactorClaim, PairHelpers};
 use super::approximation::ranges::ModelledInteger;
 use super::approximation::real::Enclosure;
 use super::bisection::bisect;
-use super::machine::{LoadedProgram, Machine};
+use super::machine::{Contracts, LoadedProgram, Machine};
 use super::{Approximation, Claim, OutsideDomain, Verified, failed, failed_at};
 use crate::Error;
 use crate::program::{
@@ -83,6 +83,8 @@ pub(crate) struct MathClaim {
 struct FunctionProof<'a> {
     loaded: LoadedProgram<'a>,
     claim: &'a MathClaim,
+    /// The contract of the claim's kernels.
+    kernels: &'a Contracts<'a, ModelledInteger>,
     function: MathFunction,
     getter: &'a Getter,
 }
@@ -130,8 +132,10 @@ impl Verified {
         if verified.program.helpers.iter().any(rounds_otherwise) {
             return Err(failed("a helper rounds to another number of bits"));
         }
+        let kernels = &|helper, given: &[ModelledInteger]| claim.kernel_result(helper, given);
         for &(function, ref getter) in &claim.getters {
-            FunctionProof { loaded: verified.loaded(), claim, function, getter }.prove()?;
+            FunctionProof { loaded: verified.loaded(), claim, kernels, function, getter }
+                .prove()?;
         }
         Ok(verified)
     }
@@ -174,7 +178,12 @@ impl MathClaim {
     }
 }
 
-impl FunctionProof<'_> {
+impl<'a> FunctionProof<'a> {
+    /// A machine that takes each kernel by its contract.
+    fn machine(self) -> Machine<'a, ModelledInteger> {
+        Machine::with_contracts(self.loaded, self.kernels)
+    }
+
     fn prove(self) -> Result<(), Error> {
         let float = IntType::unsigned(u32::BITS);
         let types = self.getter.function.parameters().iter().map(|&(_, ty)| ty);
@@ -195,10 +204,7 @@ impl FunctionProof<'_> {
 
     /// Proves a function of one argument on a class.
     fn prove_class(self, class: Interval) -> Result<(), Error> {
-        let kernels =
-            |helper: usize, given: &[ModelledInteger]| self.claim.kernel_result(helper, given);
-        let mut machine: Machine<'_, ModelledInteger> = Machine::new(self.loaded);
-        machine.contracts = Some(&kernels);
+        let mut machine: Machine<'_, ModelledInteger> = self.machine();
         let sample = |function: MathFunction| function.at([Coding::Float.value(class.least), 0.0]);
         self.prove_ranges("for the float with the bits", class, |floats| {
             let is_right = |function: MathFunction, result: ModelledInteger| {

@@ -75,10 +75,7 @@ impl FunctionProof<'_> {
         (kind, factor): (FactorKind, FactorClaim),
         sizes: Interval,
     ) -> Result<FactorBounds, Error> {
-        let kernels =
-            |helper: usize, given: &[ModelledInteger]| self.claim.kernel_result(helper, given);
-        let mut machine: Machine<'_, ModelledInteger> = Machine::new(self.loaded);
-        machine.contracts = Some(&kernels);
+        let mut machine: Machine<'_, ModelledInteger> = self.machine();
         let mut bounds = FactorBounds { results: Interval::NONE, exponents: Interval::NONE };
         let mut prove_range = |floats: ModelledInteger| {
             let scaler: usize = self.loaded.program.implementing(Intrinsic::LogScale)?;

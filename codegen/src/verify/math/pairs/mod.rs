@@ -172,8 +172,7 @@ impl CaseProof<'_> {
                 None
             })
         };
-        let mut machine: Machine<'_, Symbolic> = Machine::new(proof.loaded);
-        machine.contracts = Some(&contracts);
+        let mut machine = Machine::with_contracts(proof.loaded, &contracts);
         let arguments = [Quantity::First, Quantity::Second].map(|size| Symbolic {
             numbers: case.classes[size as usize],
             meaning: Meaning::Argument(size),

@@ -92,11 +92,7 @@ impl CaseProof<'_> {
             }
             _ => return Err(self.refuted()),
         };
-        let kernels = |helper: usize, given: &[ModelledInteger]| {
-            self.proof.claim.kernel_result(helper, given)
-        };
-        let mut machine: Machine<'_, ModelledInteger> = Machine::new(self.proof.loaded);
-        machine.contracts = Some(&kernels);
+        let mut machine: Machine<'_, ModelledInteger> = self.proof.machine();
         let mut arguments: Vec<ModelledInteger> =
             given.iter().map(|one| ModelledInteger::flat(one.numbers)).collect();
         let of_ratio: Option<Encoding> = encoding.filter(|encoding| encoding.is_ratio);
