@@ -63,16 +63,21 @@ pub(crate) fn read(
         files_read,
         extra_flags: &[],
     };
-    let mut bytes: Vec<u8> = build.in_its_language()?;
+    // The image borrows the last object that could be built.
+    let (first, typed, with_uses): (Vec<u8>, Vec<u8>, Vec<u8>);
+    first = build.in_its_language()?;
+    let mut image = Image::parse(&first)?;
 
-    if Image::parse(&bytes)?.variables.iter().any(ArrayVariable::has_lost_its_type) {
+    if image.variables.iter().any(ArrayVariable::has_lost_its_type) {
         build.extra_flags = &WITHOUT_ADDRESS_SPACES;
-        bytes = build.object("").unwrap_or(bytes);
+        if let Ok(bytes) = build.object("") {
+            typed = bytes;
+            image = Image::parse(&typed)?;
+        }
     }
 
     // A compiler emits an inline variable only where it is used, so another build uses it.
-    let first_image = Image::parse(&bytes)?;
-    let missing = |wanted: Option<&str>| match first_image.choose(wanted, Some(&own_name)) {
+    let missing = |wanted: Option<&str>| match image.choose(wanted, Some(&own_name)) {
         Ok(variable) => variable.is_left_out().then(|| variable.path()),
         Err(_) => wanted.map(str::to_owned),
     };
@@ -81,15 +86,16 @@ pub(crate) fn read(
         format!("const volatile void *dabiao_wanted{number} = &{name};\n")
     };
     let uses: String = missing.filter(|name| is_qualified_name(name)).zip(1..).map(using).collect();
-    if !uses.is_empty() {
-        bytes = build.object(&uses).unwrap_or(bytes);
+    if let Some(Ok(bytes)) = (!uses.is_empty()).then(|| build.object(&uses)) {
+        with_uses = bytes;
+        image = Image::parse(&with_uses)?;
     }
-    let image = Image::parse(&bytes)?;
     let loaded: Loaded = image.load(&image.choose_all(spec, Some(&own_name))?, spec, on_note)?;
     Ok(Loaded { other_files: build.files_read, ..loaded })
 }
 
-/// Whether a text is a name such as `font::widths` or `font.widths`. Nothing else may be written into code.
+/// Whether a text is a name such as `font::widths` or `font.widths`. Nothing else may be written
+/// into code.
 fn is_qualified_name(text: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
     text.split("::")

@@ -8,13 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use dabiao_codegen::MathFunction;
 
-use super::symbols::SymbolTable;
+use super::symbols::{SymbolTable, without_suffix};
 
 /// What may stand before a function's name in that of its private routine.
 const PREFIXES: [&str; 4] = ["", "_", "__ieee754_", "__kernel_"];
 
-/// How the names of the routines and tables that several functions share start, after their
-/// underscores.
+/// The routines and tables that several functions share, without their leading underscores.
 const SHARED: &str = "ieee754_rem_pio2f kernel_rem_pio2f rem_pio2f two_over_pi npio2_hw PIo2 init_jk \
     sindf cosdf tandf inv_pio4 sincosf_table exp2f_data logf_data log2f_data powf_log2_data \
     math_oflowf math_uflowf math_may_uflowf math_divzerof math_invalidf xflowf with_errnof";
@@ -38,7 +37,7 @@ impl LinkedLibm {
     pub(super) fn of(symbols: &SymbolTable<'_>, generated: &BTreeSet<String>) -> Self {
         let (mut libm, mut counted) = (Self::default(), BTreeSet::new());
         for (location, symbol) in symbols.sized() {
-            let name: &str = symbol.name.split('.').next().unwrap_or_default();
+            let name: &str = without_suffix(symbol.name);
             let is_its = |function: &MathFunction| {
                 let prefix: Option<&str> = name.strip_suffix(function.name());
                 symbol.is_code && prefix.is_some_and(|prefix| PREFIXES.contains(&prefix))

@@ -57,7 +57,7 @@ use elements::ObjectElements;
 pub(super) use elements::{sign_extended, unsigned};
 pub(crate) use ledger::{ByteUse, Ledger};
 pub(crate) use libm::LinkedLibm;
-pub(crate) use references::Referrers;
+pub(crate) use references::{References, Referrers};
 use sections::Sections;
 use symbols::SymbolTable;
 use variables::Described;
@@ -163,39 +163,20 @@ impl<'a> Image<'a> {
         Ok(Loaded { target: self.target.filter(|target| !is_computer(target)), ..loaded })
     }
 
-    /// What the file's flash is used for, given the use of each constant array, and which of libm's
-    /// functions it has.
+    /// What the file's flash is used for, given the use of each constant array, which of libm's
+    /// functions it has, and what refers to its arrays.
     pub fn survey(
         &self,
         arrays: &[(&ArrayVariable<'a>, ByteUse)],
-    ) -> Result<(Ledger, LinkedLibm), Error> {
-        self.with_sections(|sections| {
-            (
-                Ledger::of(sections, arrays),
-                LinkedLibm::of(&sections.symbols, &self.generated_functions),
-            )
-        })
-    }
-
-    /// What refers to any array of each of these groups.
-    pub fn referrers<'image>(
-        &'image self,
-        groups: impl Iterator<Item = &'image [&'image ArrayVariable<'a>]>,
-    ) -> Result<Vec<Referrers>, Error> {
-        let found = self.with_sections(|sections| references::of(sections, &self.variables))?;
-        let of_group = |group: &[&ArrayVariable<'a>]| {
-            group
-                .iter()
-                .filter_map(|one| found.get(&one.location?))
-                .fold(Referrers::default(), Referrers::and)
-        };
-        Ok(groups.map(of_group).collect())
-    }
-
-    /// Reads the sections again. Only a scan needs them, and they borrow the parsed file.
-    fn with_sections<T>(&self, read: impl FnOnce(&Sections<'_, 'a>) -> T) -> Result<T, Error> {
+    ) -> Result<(Ledger, LinkedLibm, References), Error> {
+        // The sections borrow the parsed file, so an image cannot keep them.
         let file: File<'a> = File::parse(self.bytes).map_err(damaged)?;
-        Ok(read(&Sections::load(&file).map_err(damaged)?))
+        let sections = Sections::load(&file).map_err(damaged)?;
+        Ok((
+            Ledger::of(&sections, arrays),
+            LinkedLibm::of(&sections.symbols, &self.generated_functions),
+            references::of(&sections, &self.variables),
+        ))
     }
 }
 

@@ -14,20 +14,27 @@ use object::{Architecture, Object, ObjectSection, Section};
 use super::array::ArrayVariable;
 use super::elements::unsigned;
 use super::sections::{self, Location, Sections};
-use super::symbols::{AVR_RAM, FileSymbol};
+use super::symbols::{AVR_RAM, FileSymbol, without_suffix};
 
 /// What refers to one array, by name.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Referrers {
     pub functions: BTreeSet<String>,
     pub variables: BTreeSet<String>,
 }
 
-impl Referrers {
-    pub(super) fn and(mut self, other: &Self) -> Self {
-        self.functions.extend(other.functions.iter().cloned());
-        self.variables.extend(other.variables.iter().cloned());
-        self
+/// The referrers of a file's arrays, by the location of each that has any.
+pub(crate) struct References(BTreeMap<Location, Referrers>);
+
+impl References {
+    /// What refers to any of these arrays.
+    pub fn to(&self, arrays: &[&ArrayVariable<'_>]) -> Referrers {
+        let mut all = Referrers::default();
+        for own in arrays.iter().filter_map(|array| self.0.get(&array.location?)) {
+            all.functions.extend(own.functions.iter().cloned());
+            all.variables.extend(own.variables.iter().cloned());
+        }
+        all
     }
 }
 
@@ -41,11 +48,8 @@ struct ReferenceSearch<'s, 'file, 'a> {
     found: BTreeMap<Location, Referrers>,
 }
 
-/// The referrers of these arrays, by the location of each that has any.
-pub(super) fn of<'a>(
-    sections: &Sections<'_, 'a>,
-    arrays: &[ArrayVariable<'a>],
-) -> BTreeMap<Location, Referrers> {
+/// Searches a file for what refers to these arrays.
+pub(super) fn of<'a>(sections: &Sections<'_, 'a>, arrays: &[ArrayVariable<'a>]) -> References {
     let starts: BTreeMap<_, _> =
         arrays.iter().filter_map(|one| Some((one.location?, one))).collect();
     let addresses = starts.keys().map(|&location| (location.1, location)).collect();
@@ -60,7 +64,7 @@ pub(super) fn of<'a>(
             .filter(sections::is_stored)
             .for_each(|one| search.add_linked(&one));
     }
-    search.found
+    References(search.found)
 }
 
 impl ReferenceSearch<'_, '_, '_> {
@@ -78,7 +82,7 @@ impl ReferenceSearch<'_, '_, '_> {
             return;
         };
         let Referrers { functions, variables } = self.found.entry(array).or_default();
-        if is_code { functions } else { variables }.insert(readable(name));
+        if is_code { functions } else { variables }.insert(without_suffix(name).to_owned());
     }
 
     /// The same for a target that is known only by its address.
@@ -152,9 +156,4 @@ impl ReferenceSearch<'_, '_, '_> {
             }
         }
     }
-}
-
-/// A symbol's name, without the suffix of an optimiser.
-fn readable(symbol: &str) -> String {
-    symbol.split('.').next().unwrap_or(symbol).to_owned()
 }

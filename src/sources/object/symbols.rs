@@ -181,5 +181,10 @@ pub(super) fn stands_for(symbol: &str, name: &str) -> bool {
 
 /// The name without the underscores that a format puts before it, or the suffix of an optimiser.
 fn stem(name: &str) -> &str {
-    name.trim_start_matches('_').split('.').next().unwrap_or_default()
+    without_suffix(name).trim_start_matches('_')
+}
+
+/// The name without what an optimiser has added to it, as in `expf.part.0`.
+pub(super) fn without_suffix(name: &str) -> &str {
+    name.split('.').next().unwrap_or_default()
 }

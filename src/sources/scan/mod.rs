@@ -24,7 +24,7 @@ use std::sync::mpsc;
 use std::thread;
 
 use super::object::{
-    ArrayVariable, BUILD_WITH_DEBUG, ByteUse, Image, Ledger, LinkedLibm, Referrers,
+    ArrayVariable, BUILD_WITH_DEBUG, ByteUse, Image, Ledger, LinkedLibm, References, Referrers,
 };
 use super::{Error, Spec};
 use crate::batch::parallel::thread_count;
@@ -101,28 +101,29 @@ pub(crate) fn scan(
     let families: Vec<PricedArrays<'_, '_>> =
         in_parallel(&groups, price, on_progress).into_iter().flatten().collect();
 
-    let (ledger, libm) = image.survey(&uses)?;
+    let (ledger, libm, references) = image.survey(&uses)?;
     let mut all: Vec<PricedArrays<'_, '_>> = singles.into_iter().chain(families).collect();
     all.sort_by_key(|one| (Reverse(one.offer.savings()), one.offer.arrays.clone()));
-    let (arrays, families) =
-        findings(file, image, all)?.into_iter().partition(|one| one.offer.arrays.len() == 1);
+    let (arrays, families) = findings(file, image, &references, all)
+        .into_iter()
+        .partition(|one| one.offer.arrays.len() == 1);
     Ok(Scan { spec, ledger, arrays, families, others, libm })
 }
 
 /// Adds the command and the referrers to each offer.
-fn findings<'a>(
+fn findings(
     file: &Path,
-    image: &Image<'a>,
-    all: Vec<PricedArrays<'_, 'a>>,
-) -> Result<Vec<Finding>, Error> {
+    image: &Image<'_>,
+    references: &References,
+    all: Vec<PricedArrays<'_, '_>>,
+) -> Vec<Finding> {
     let commands: Vec<PackCommand> = CommandWriter::new(file, image).commands(&all);
-    let referrers = image.referrers(all.iter().map(|one| &one.variables[..]))?;
-    let finding = |((priced, command), referrers): ((PricedArrays<'_, '_>, _), _)| Finding {
+    let finding = |(priced, command): (PricedArrays<'_, '_>, PackCommand)| Finding {
+        referrers: references.to(&priced.variables),
         offer: priced.offer,
         command,
-        referrers,
     };
-    Ok(all.into_iter().zip(commands).zip(referrers).map(finding).collect())
+    all.into_iter().zip(commands).map(finding).collect()
 }
 
 /// The bytes of the constants that have no debug information, with the advice for them.

@@ -19,8 +19,8 @@ pub fn check(bytes: &[u8]) {
     };
     let _ = image.choose(None, None);
     let first: Vec<_> = image.variables.iter().take(MAX_ARRAYS).collect();
-    let _ = image.referrers([&first[..]].into_iter());
-    let _ = image.survey(&Vec::from_iter(first.iter().map(|&one| (one, ByteUse::Packable))));
+    let survey = image.survey(&Vec::from_iter(first.iter().map(|&one| (one, ByteUse::Packable))));
+    let _ = survey.map(|(.., references)| references.to(&first));
     for variable in image.variables.iter().take(MAX_ARRAYS) {
         let _ = image.choose(Some(&image.spelling_of(variable)), None);
         let _ = variable.bytes_with_texts();
