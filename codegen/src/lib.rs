@@ -25,6 +25,7 @@
 //! | feature | adds |
 //! |---|---|
 //! | `approximate` | [`Table::within`], [`Table::from_formula`] and all else about curves, and [`Math`] |
+//! | `coded` | Entropy-coded layouts for [`Goal::Size`] and budgets of flash, and [`Options::unpacked`] |
 //! | `rust`, `c`, `python` | [`Lookup::to_rust`], [`Lookup::to_c`] and [`Lookup::to_python`] |
 //! | `problems` | The modules |
 
@@ -35,6 +36,7 @@
     not(all(
         feature = "approximate",
         feature = "c",
+        feature = "coded",
         feature = "problems",
         feature = "python",
         feature = "rust"
@@ -78,6 +80,8 @@ pub use lookup::{MathCost, MathLibrary};
 #[cfg(feature = "approximate")]
 pub use math::Math;
 pub use names::{Name, Section};
+#[doc(hidden)]
+pub use pack::CodedLayouts;
 pub use pack::{DEFAULT_MAX_LOADS, Goal, Options, TradeOff, TradeOffs};
 #[cfg(feature = "problems")]
 pub use problems::{game, rod, snowman};

@@ -1,7 +1,7 @@
 """`Packed`: a table that has been packed, with its proved lookup.
 
 The compiled half runs the lookup's steps, and gives one integer for each field of an answer. This
-module decodes those integers as truths, floats, labels and texts.
+module decodes those integers as truths, floats, labels, texts and glyphs.
 """
 
 import json
@@ -12,7 +12,7 @@ from collections import namedtuple
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,17 @@ from dabiao import _native
 from dabiao._calls import ArrayCall
 from dabiao._kinds.ndarrays import NUMPY, split_mask, with_mask
 from dabiao._lookup import Lookup
+
+
+class Glyph(NamedTuple):
+    """A character of a font, as its generated code gives it."""
+
+    width: int
+    height: int
+    x_offset: int
+    y_offset: int
+    advance: int
+    pixels: bytes
 
 
 @contextmanager
@@ -98,7 +109,7 @@ class Packed:
         A notebook shows it by itself.
 
         Raises:
-            ValueError: If the table is no single curve.
+            ValueError: If the table is no single curve, and no font.
         """
         return self._native.plot()
 
@@ -168,11 +179,15 @@ class Packed:
                 return struct.unpack("<d", number.to_bytes(8, "little"))[0]
             case "label" | "text":
                 return self._words[field_type][number]
+            case "glyph":
+                return Glyph(*self._native.glyph(number))
         return number
 
     def _decoded_array(self, field_type: str, numbers: NDArray[np.uint64]) -> NDArray[Any]:
         """The values that a field's numbers stand for, given the low 64 bits of each."""
         if field_type in ("label", "text"):
             return np.asarray(self._word_lookup(field_type)(numbers.view(np.int64)))
+        if field_type == "glyph":
+            return np.fromiter((self._decoded(field_type, int(number)) for number in numbers), object, len(numbers))
         dtype = np.dtype(bool if field_type == "bool" else f"{field_type[0]}{int(field_type[1:]) // 8}")
         return numbers.astype(f"u{dtype.itemsize}").view(dtype)

@@ -71,8 +71,8 @@ stages!(ForBench: PackStage::Reading | PackStage::Compiling | PackStage::Tuning 
 #[derive(Args)]
 #[group(skip)]
 pub(super) struct SourceArguments {
-    /// The table: a list of numbers (decimal or 0x hex, row after row), a CSV, or source or object
-    /// code with an array. `-` is standard input
+    /// The table: a list of numbers (decimal or 0x hex, row after row), a CSV, a font, or source or
+    /// object code with an array. `-` is standard input
     #[arg(required_unless_present_any = ["formula", "function"])]
     file: Option<PathBuf>,
 

@@ -41,10 +41,14 @@ impl Progress {
         Self::new(move |state| describe(state.pos(), state.len().unwrap_or_default()))
     }
 
-    /// A line that shows the seconds going by, for work that cannot say how far it has come.
+    /// A line that shows the seconds going by, and the steps done once [`Self::set`] has given any.
     pub fn timing(what: &str) -> Self {
         let what: String = what.to_owned();
-        let progress = Self::new(move |state| format!("{what}: {} s", state.elapsed().as_secs()));
+        let progress = Self::new(move |state| {
+            let steps: Option<String> =
+                state.len().map(|all| format!("{} of {all} in ", state.pos()));
+            format!("{what}: {}{} s", steps.unwrap_or_default(), state.elapsed().as_secs())
+        });
         // Ticking takes a thread, which is wasted if there is no terminal.
         if !LINES.is_hidden() {
             progress.0.enable_steady_tick(Duration::from_secs(1) / REDRAWS_A_SECOND.into());

@@ -55,6 +55,12 @@ impl FrontEnd for Terminal {
     fn begin(&self, work: &'static str) -> Box<dyn Any> {
         Box::new(Progress::timing(work))
     }
+
+    fn begin_counting(&self, work: &'static str, total: u64) -> Box<dyn Fn(u64)> {
+        let progress = Progress::timing(work);
+        progress.set(0, total);
+        Box::new(move |done| progress.set(done, total))
+    }
 }
 
 impl Drop for Terminal {

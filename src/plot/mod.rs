@@ -6,6 +6,8 @@
 //! costs    each layout's flash against its cycles                   costs
 //! ```
 //!
+//! For a font, a sheet of its `glyphs` takes the place of the first two.
+//!
 //! A table may have 2²⁴ entries, so `envelope` first reduces each series to its least and greatest
 //! value in each column of pixels. `axis` chooses the ticks, `panel` places marks within a frame,
 //! and `svg` writes the elements. All coordinates are in the fixed point of `number`.
@@ -18,6 +20,7 @@ mod axis;
 mod costs;
 mod curve;
 mod envelope;
+mod glyphs;
 mod number;
 mod panel;
 pub(crate) mod svg;
@@ -30,6 +33,7 @@ use crate::options::{Message, Setting, message};
 use crate::sources::packing::{LayoutSearch, Packing};
 use crate::sources::{Error, Spec};
 use curve::CurvePlot;
+use glyphs::GlyphSheet;
 use svg::Anchor;
 
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
@@ -55,9 +59,10 @@ pub(crate) struct Plot<'a> {
     lookup: &'a Lookup,
 }
 
-/// Checks that the table is one curve of numbers. The error says why it has no picture.
+/// Checks that the table is one curve of numbers, or a font. The error says why it has no picture.
 pub(crate) fn check(given: &Builder) -> Result<(), Error> {
     let reason: Message = match (&given.points, &given.columns[..]) {
+        _ if given.font.is_some() => return Ok(()),
         (Points::Keys(_) | Points::Texts(_), _) => without_curve("keys"),
         (_, [field]) if field.scalar == Some(Scalar::Text) => without_curve("texts"),
         (_, [_, _, ..]) => message!("this is a record; plot one {} at a time", Spec::COLUMN),
@@ -96,36 +101,43 @@ impl<'a> Plot<'a> {
     }
 
     pub fn to_svg(&self) -> String {
-        let curve = CurvePlot::new(self.given, self.lookup);
-        let (panels, height) = panel::stacked(&[
-            curve.values_panel(),
-            curve.error_panel(),
-            costs::panel(self.trade_offs, self.target),
-        ]);
+        let costs = costs::panel(self.trade_offs, self.target);
+        let (summary, (panels, height)) = match (&self.given.font, &self.given.points) {
+            (Some(font), Points::Keys(keys)) => {
+                let sheet = GlyphSheet::new(font, keys.iter().map(|key| *key.start()), self.lookup);
+                let ((glyphs, above), (costs, below)) = (sheet.to_svg(), panel::stacked(&[costs]));
+                let both: String =
+                    format!("{glyphs}<g transform=\"translate(0 {above})\">\n{costs}</g>\n");
+                (sheet.summary(), (both, above + below))
+            }
+            _ => {
+                let curve = CurvePlot::new(self.given, self.lookup);
+                let exact = || "Checked on every input: each result is exact.".to_owned();
+                let summary: String =
+                    self.lookup.accuracy().map_or_else(exact, |all| all.to_string());
+                (summary, panel::stacked(&[curve.values_panel(), curve.error_panel(), costs]))
+            }
+        };
         let (corner, size) =
             ([-(LEFT as i32), -(TOP as i32)], [LEFT + panel::WIDTH + RIGHT, TOP + height]);
-        svg::document(&self.title(), corner, size, &(self.summary() + &panels))
+        svg::document(&self.title(), corner, size, &(under_title(&summary) + &panels))
     }
 
     fn title(&self) -> String {
         let layout = self.trade_offs.chosen().map_or(String::new(), |one| format!(": {one}"));
         shortened(&format!("{}{layout}", self.name), LONGEST_TITLE)
     }
+}
 
-    /// The text under the title, which states the lookup's error in two lines at most.
-    fn summary(&self) -> String {
-        let summary: String = match self.lookup.accuracy() {
-            Some(accuracy) => accuracy.to_string(),
-            None => "Checked on every input: each result is exact.".to_owned(),
-        };
-        let options = textwrap::Options::new(LONGEST_LINE);
-        let wrapped = textwrap::wrap(&summary, options.word_splitter(WordSplitter::NoHyphenation));
-        let rest: String = wrapped[1..].join(" ");
-        let lines = [(&*wrapped[0], -20.0), (&rest, -4.0)].into_iter();
-        (lines.filter(|(line, _)| !line.is_empty()))
-            .map(|(line, y)| svg::text([0.0, y], Anchor::Start, &shortened(line, LONGEST_LINE)))
-            .collect()
-    }
+/// The text under the title, in two lines at most.
+fn under_title(summary: &str) -> String {
+    let options = textwrap::Options::new(LONGEST_LINE);
+    let wrapped = textwrap::wrap(summary, options.word_splitter(WordSplitter::NoHyphenation));
+    let rest: String = wrapped[1..].join(" ");
+    let lines = [(&*wrapped[0], -20.0), (&rest, -4.0)].into_iter();
+    (lines.filter(|(line, _)| !line.is_empty()))
+        .map(|(line, y)| svg::text([0.0, y], Anchor::Start, &shortened(line, LONGEST_LINE)))
+        .collect()
 }
 
 fn shortened(text: &str, max_letters: usize) -> String {

@@ -13,12 +13,13 @@
 //! as a stream, because a table and a join read them differently.
 
 use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::literals::{self, CodeLanguage, SourceCode};
 use super::object::{self, Image, LARGEST_OBJECT};
 use super::spec::Format;
-use super::{Error, Loaded, NoteHandler, Spec, Stream, bail, entries, npy, ucd};
+use super::{Error, Loaded, NoteHandler, Spec, Stream, bail, entries, font, npy, ucd};
+use crate::options::message;
 use crate::text::formats::ForeignFormat;
 use crate::text::lines::whole_text;
 
@@ -44,12 +45,7 @@ pub(super) fn open(
     on_note: NoteHandler<'_>,
 ) -> Result<Opened, Error> {
     let loaded = |loaded: Result<Loaded, Error>| loaded.map(Box::new).map(Opened::Loaded);
-    // The front end has undone any compression.
-    let is_compressed: bool = path
-        .extension()
-        .is_some_and(|end| ["gz", "zst"].iter().any(|own| end.eq_ignore_ascii_case(own)));
-    let path: &Path = &if is_compressed { path.with_extension("") } else { path.to_owned() };
-    let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (extension, path): (String, &Path) = (extension_of(path), &uncompressed(path));
     if let Some(foreign) = ForeignFormat::of_extension(&extension)
         .filter(|_| spec.format.is_none() && spec.hints.delimiter.is_none())
     {
@@ -57,6 +53,7 @@ pub(super) fn open(
     }
     let language: Option<CodeLanguage> = match spec.format {
         Some(Format::Ucd) => return loaded(ucd::read(input, spec, on_note)),
+        Some(Format::Font) => return Err(no_rows_in_a_font()),
         Some(Format::Code(language)) => Some(language),
         None if spec.text_format_option().is_none() => CodeLanguage::of_file(path),
         _ => return Ok(Opened::Rows(input)),
@@ -70,6 +67,9 @@ pub(super) fn open(
             .map_err(Error::cannot_read)
     };
     read_up_to(SNIFFED_BYTES, &mut bytes)?;
+    if spec.format.is_none() && font::starts_as_font(&bytes) {
+        return Err(no_rows_in_a_font());
+    }
     if spec.format.is_none() && bytes.starts_with(npy::MAGIC) {
         read_up_to(LARGEST_FILE, &mut bytes)?;
         return loaded(entries::load(&npy::NpyArray::parse(&bytes)?, spec, on_note));
@@ -109,6 +109,25 @@ pub(super) fn open(
         }
     }
     Ok(Opened::Rows(Box::new(Cursor::new(bytes).chain(input))))
+}
+
+/// The name of what is in a file, whose compression the front end has undone.
+fn uncompressed(path: &Path) -> PathBuf {
+    let is_compressed: bool = path
+        .extension()
+        .is_some_and(|end| ["gz", "zst"].iter().any(|own| end.eq_ignore_ascii_case(own)));
+    if is_compressed { path.with_extension("") } else { path.to_owned() }
+}
+
+/// The extension of that name, in lower case.
+pub(super) fn extension_of(path: &Path) -> String {
+    uncompressed(path).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The error for a font that is not named as one, or that is to be joined.
+fn no_rows_in_a_font() -> Error {
+    message!("it is a font, which only `dabiao-gen pack` reads, with {}", Spec::FORMAT.of("font"))
+        .into()
 }
 
 /// Whether a text that may declare an array is source code rather than rows. Its last line mostly

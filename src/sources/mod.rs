@@ -12,6 +12,7 @@
 //! a compiled function ─────────┤                            ▲
 //! a caller's own values ───────┘                            │
 //! a formula, Unicode's files ───────────────────────────────┘
+//! a font ───────────────────────────────────────────────────────────▶ the generator's builder
 //! ```
 //!
 //! | module | reads | such as |
@@ -22,6 +23,7 @@
 //! | `compiled` | what needs the user's compiler | `int compute(int x) { … }` |
 //! | `formula` | a formula over a domain | `100*sin(x/10)` |
 //! | `ucd` | the Unicode Character Database | `0041..005A ; Latin` |
+//! | `font` | a font in BDF or TrueType | `STARTFONT 2.1` |
 //! | `npy` | an array that numpy has saved | `window.npy` |
 //! | `memory` | values that Python hands over | `[1, 4, 9]` |
 //!
@@ -34,6 +36,7 @@ mod entries;
 mod error;
 mod exact;
 mod file_kind;
+pub(crate) mod font;
 pub(crate) mod formula;
 pub(crate) mod join;
 pub(crate) mod literals;
@@ -71,6 +74,12 @@ pub(crate) trait FrontEnd: Sync {
 
     /// Announces long work, which lasts until the result is dropped.
     fn begin(&self, work: &'static str) -> Box<dyn Any>;
+
+    /// The same for work of `total` steps. The result is told how many are done.
+    fn begin_counting(&self, work: &'static str, _total: u64) -> Box<dyn Fn(u64)> {
+        let working: Box<dyn Any> = self.begin(work);
+        Box::new(move |_| _ = &working)
+    }
 }
 
 /// Receives each note for the user as it arises.
@@ -86,17 +95,17 @@ pub(crate) fn load(spec: &Spec, front_end: &dyn FrontEnd) -> Result<Loaded, Erro
     let mut loaded: Loaded = match &spec.source {
         Source::File(path) => {
             let input: Stream = front_end.open(path).map_err(Error::cannot_open)?;
-            read_file(path, input, spec, front_end).map_err(|error| error.about(path))?
+            let about = |error: Error| if error.file.is_some() { error } else { error.about(path) };
+            read_file(path, input, spec, front_end).map_err(about)?
         }
         Source::Formula(text) => {
             let _working = front_end.begin("computing the values");
             formula::load(text, spec)?
         }
         Source::Function(path) => {
-            let ranges = formula::DomainGrid::new(&spec.domain)?.ranges();
+            let grid = formula::DomainGrid::new(&spec.domain)?;
             let function = UserFunction::open(path, spec.cc.as_ref(), spec.timeout())?;
-            let _working = front_end.begin("computing the values");
-            compiled::tabulate::tabulate(&function, &ranges, &spec.for_listing(), on_note)?
+            compiled::tabulate::tabulate(&function, &grid, &spec.for_listing(), front_end)?
         }
         Source::Memory(array) => array.load(&spec.for_listing(), on_note)?,
     };
@@ -119,6 +128,9 @@ fn read_file(
 ) -> Result<Loaded, Error> {
     let on_note: NoteHandler<'_> = &|note| front_end.note(note);
     let spec: &Spec = &spec.for_listing();
+    if spec.is_font() {
+        return font::load(input, spec, front_end);
+    }
     if let Some(command) = &spec.cc {
         let _working = front_end.begin("compiling");
         // A pipe cannot be opened again.

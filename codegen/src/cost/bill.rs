@@ -125,6 +125,7 @@ impl<'a> Bill<'a> {
             instructions: price.instructions.div_ceil(10),
             loads: self.loads,
             largest_array: sizes.max().unwrap_or(0),
+            is_coded: self.program.is_coded,
         })
     }
 
@@ -195,7 +196,7 @@ impl<'a> Bill<'a> {
                     let turns: u32 = match kind {
                         Loop::Plain | Loop::Optional => *max_iterations,
                         Loop::Vectorisable => max_iterations.div_ceil(self.chip.lanes),
-                        Loop::Occasional => 1,
+                        Loop::Averaging(turns) => *turns,
                     };
                     self.add_loop(condition, turns, steps)
                 }
@@ -216,7 +217,8 @@ impl<'a> Bill<'a> {
         self.add_statements(steps);
         self.add_condition(condition);
         self.price = price + self.price.looped(turns);
-        (self.loads, self.variable_words) = (loads + self.loads * turns, variable_words);
+        (self.loads, self.variable_words) =
+            (loads.saturating_add(self.loads.saturating_mul(turns)), variable_words);
     }
 
     /// Adds an expression that has to end up in a register, so that even a constant has a price.
@@ -339,7 +341,7 @@ impl<'a> Bill<'a> {
         self.add_value(index);
         let is_repeated: bool = std::mem::replace(&mut self.is_read[id], true);
         let bytes_before: u32 = self.price.bytes;
-        self.loads += 1;
+        self.loads = self.loads.saturating_add(1);
         let array = self.program.array(id);
         // An index is scaled once for all the arrays of one element size.
         let scaled = (Arc::as_ptr(&index.node), array.element_size());

@@ -329,8 +329,8 @@ impl Add for Price {
     fn add(self, other: Self) -> Self {
         price(
             self.bytes + other.bytes,
-            self.instructions + other.instructions,
-            self.cycles + other.cycles,
+            self.instructions.saturating_add(other.instructions),
+            self.cycles.saturating_add(other.cycles),
         )
     }
 }
@@ -352,6 +352,10 @@ impl Mul<u32> for Price {
 impl Price {
     /// The price of this code as the body of a loop: its bytes once, and its time for each turn.
     pub fn looped(self, turns: u32) -> Self {
-        Self { bytes: self.bytes, ..self * turns }
+        price(
+            self.bytes,
+            self.instructions.saturating_mul(turns),
+            self.cycles.saturating_mul(turns),
+        )
     }
 }

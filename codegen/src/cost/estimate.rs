@@ -8,14 +8,15 @@ use super::bill::Bill;
 use super::chips::Price;
 use super::{Cost, Target};
 use crate::program::{
-    Comparison, Condition, Expr, Function, Getter, IntType, Node, Parameter, Program, Statement,
-    TextPurpose,
+    Comparison, Condition, Expr, Function, Getter, GlyphHelpers, IntType, Node, Parameter, Program,
+    Statement, TextPurpose,
 };
 
 /// The cost of a function's steps alone, as if they were inlined. `None` if some step needs more
 /// than 64 bits.
 pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -> Option<Cost> {
     let mut bill = Bill::new(program, target);
+    bill.outlined = outlined_if_coded(program, &[function]);
     bill.add_block(&function.block);
     bill.total()
 }
@@ -24,6 +25,9 @@ pub(crate) fn estimate(program: &Program, function: &Function, target: Target) -
 /// `None` if some step needs more than 64 bits.
 pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target) -> Option<Cost> {
     let (mut bill, block) = (Bill::new(program, target), &getter.function.block);
+    let of_glyphs = program.glyphs.iter().flat_map(GlyphHelpers::all);
+    let of_glyphs: Vec<&Function> = of_glyphs.map(|one| &program.helpers[one].function).collect();
+    bill.outlined = outlined_if_coded(program, &[&of_glyphs[..], &[&getter.function]].concat());
     for statement in &block.statements {
         match statement {
             Statement::Let(_, value) => bill.add_value(value),
@@ -45,6 +49,7 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
         bill.add_block(&program.helpers[texts.helper].function.block);
         bill.pool_bytes = texts.pool_bytes();
     }
+    of_glyphs.iter().for_each(|function| bill.add_block(&function.block));
     bill.add_frame();
     bill.total()
 }
@@ -53,15 +58,26 @@ pub(crate) fn estimate_getter(program: &Program, getter: &Getter, target: Target
 /// once. The time is that of calling each function in turn.
 pub(crate) fn estimate_functions(program: &Program, getters: &[&Getter], target: Target) -> Cost {
     let mut bill = Bill::new(program, target);
+    bill.outlined = outlined(program, &Vec::from_iter(getters.iter().map(|one| &one.function)));
+    getters.iter().for_each(|getter| bill.add_function(&getter.function.block));
+    bill.total().unwrap_or_default()
+}
+
+/// The helpers that stay functions of their own, of all that these functions reach. Compilers
+/// inline a helper that has one caller, or that is one expression.
+fn outlined(program: &Program, functions: &[&Function]) -> Vec<usize> {
     let mut calls: Vec<usize> = vec![0; program.helpers.len()];
-    getters.iter().for_each(|getter| count_calls(program, &getter.function, &mut calls));
-    // Compilers inline a helper that has one caller, or that is one expression.
+    functions.iter().for_each(|function| count_calls(program, function, &mut calls));
     let stays = |&helper: &usize| {
         calls[helper] > 1 && !program.helpers[helper].function.block.statements.is_empty()
     };
-    bill.outlined = (0..calls.len()).filter(stays).collect();
-    getters.iter().for_each(|getter| bill.add_function(&getter.function.block));
-    bill.total().unwrap_or_default()
+    (0..calls.len()).filter(stays).collect()
+}
+
+/// The same for a lookup. Only a decoder calls one helper from several places, apart from the
+/// intrinsics, which have prices of their own.
+fn outlined_if_coded(program: &Program, functions: &[&Function]) -> Vec<usize> {
+    if program.is_coded { outlined(program, functions) } else { Vec::new() }
 }
 
 /// Counts the places from which each helper is called, in a function and in all that it reaches.

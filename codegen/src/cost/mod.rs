@@ -51,6 +51,8 @@ pub(crate) struct Cost {
     pub loads: u32,
     /// The bytes of the largest array, which some targets limit.
     pub largest_array: usize,
+    /// Whether the lookup decodes a block of entropy-coded data.
+    pub is_coded: bool,
 }
 
 impl Cost {
@@ -68,6 +70,7 @@ impl Cost {
             instructions: self.instructions + other.instructions,
             loads: self.loads + other.loads,
             largest_array: self.largest_array.max(other.largest_array),
+            is_coded: self.is_coded || other.is_coded,
         }
     }
 }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use super::identifiers::numbered;
 use super::spelling::{ArrayRules, Spelling};
 use crate::program::{Array, IntType, Role};
-use crate::text;
 use crate::verify::Verified;
+use crate::{Lookup, text};
 
 /// An array that is printed. A read of it gives one element.
 pub(super) struct PrintedArray {
@@ -38,12 +38,12 @@ impl PrintedArray {
         id: usize,
         name: String,
         field: Option<&str>,
-        (array, role): &(Arc<Array>, Role),
+        original @ (array, role): &(Arc<Array>, Role),
         contents: &Arc<Vec<u8>>,
         rules: ArrayRules,
-        is_compact: bool,
+        lookup: &Lookup,
     ) -> Self {
-        let spelling: Spelling = rules.spelling(array, *role, is_compact);
+        let spelling: Spelling = rules.spelling(lookup, id, original);
         let (element, contents, row_length) = rules.stored(array, contents, spelling);
         let packing: Option<String> = array.packing.as_ref().map(|packing| format!(", {packing}"));
         let about: String = format!("{}{}.", role.description(), packing.unwrap_or_default());
@@ -54,7 +54,7 @@ impl PrintedArray {
             name,
             description,
             spelling,
-            is_text: role.is_text,
+            is_text: role.is_text && !matches!(spelling, Spelling::Filled(_)),
             has_floats: false,
             element,
             contents,
@@ -69,10 +69,7 @@ impl PrintedArray {
 
     /// The value of each element, with the sign that its type gives it.
     pub fn elements(&self) -> impl Iterator<Item = i128> {
-        let number =
-            |bytes: &[u8]| bytes.iter().rev().fold(0, |all, &byte| all << 8 | i128::from(byte));
-        let size: usize = self.element.bits as usize / 8;
-        self.contents.chunks(size).map(move |bytes| self.element.wrap(number(bytes)))
+        self.element.elements_of(&self.contents)
     }
 }
 

@@ -47,8 +47,7 @@ impl<'a> Listing<'a> {
         for ((id, contents), name) in split.contents().zip(names) {
             let original @ (array, role) = &originals[id];
             let field: Option<&str> = split.program().field_word(*role);
-            let mut data =
-                PrintedArray::new(id, name, field, original, contents, rules, lookup.is_compact);
+            let mut data = PrintedArray::new(id, name, field, original, contents, rules, lookup);
             data.has_floats = floats.has_array(id) && data.spelling == Spelling::Numbers;
             if readers.is_needed(array, data.spelling) {
                 // The reader's own array comes after all that the program has so far.

@@ -29,7 +29,7 @@
 //!
 //! In the three printers, files of one name have one job: `syntax` has the smallest pieces, `data`
 //! the arrays, `returned` the value's type, `body` statements and expressions, `functions` the
-//! getters and helpers, `texts` the strings, and `extras` and `many` what `--with` adds.
+//! getters and helpers, `texts` the strings, `glyphs` a font, and `extras` and `many` what `--with` adds.
 
 mod array;
 #[cfg(feature = "c")]

@@ -16,12 +16,14 @@
 use std::sync::Arc;
 
 use super::array::PrintedArray;
-use super::spelling::{ArrayRules, COMPACT_LINE_BYTES, ROW_BYTES, ROW_PADDING, Spelling};
+use super::spelling::{
+    self, ArrayRules, COMPACT_LINE_BYTES, DENSE_LINE_GROUPS, ROW_BYTES, ROW_PADDING, Spelling,
+};
 use crate::program::{Array, Body, Expr, Function, IntType, Interval, Program, Role};
 
 /// The generated comment on the helper that decodes one character of compact text.
 const DIGIT_COMMENT: &str =
-    "A character holds 6 bits, lowest first: they count from '#' and skip '?' and the backslash.";
+    "The characters are digits that count from '#', and skip '?' and the backslash.";
 
 /// Adds the readers of one listing's arrays to its program.
 pub(super) struct Readers {
@@ -37,13 +39,15 @@ impl Readers {
 
     /// Whether an array needs a reader. Otherwise a read is just an element of a list.
     pub fn is_needed(&self, array: &Array, spelling: Spelling) -> bool {
-        spelling != Spelling::Numbers || array.window > 1 || self.rules.checks_bounds
+        let is_list: bool = spelling.has_elements()
+            || (spelling == Spelling::Base85 && array.element == IntType::unsigned(u8::BITS));
+        !is_list || array.window > 1 || self.rules.checks_bounds
     }
 
     /// Adds the reader of an array that is printed as `data`, and returns its number.
     pub fn add(&mut self, program: &mut Program, array: &Array, data: &PrintedArray) -> usize {
         let stored: Arc<Array> = stored_array(data);
-        let decoder: Option<usize> = (data.spelling == Spelling::Compact)
+        let decoder: Option<usize> = matches!(data.spelling, Spelling::Compact | Spelling::Dense)
             .then(|| self.add_decoder(program, array.bytes(), data, &stored));
         let pieces_an_element: usize = (array.element.bits / data.element.bits) as usize;
         let is_guarded: bool = self.rules.checks_bounds && decoder.is_none();
@@ -64,8 +68,7 @@ impl Readers {
         program.add(format!("read_{}", data.name), reader.returning(array.read_type()))
     }
 
-    /// Adds the helper that gives one byte of a compact array, and returns its number. Byte `at`
-    /// starts in character `at + at / 3`, and ends in the next.
+    /// Adds the helper that gives one byte of a compact or dense array, and returns its number.
     fn add_decoder(
         &mut self,
         program: &mut Program,
@@ -73,28 +76,58 @@ impl Readers {
         data: &PrintedArray,
         text: &Arc<Array>,
     ) -> usize {
-        let digit: usize = *self.digit_decoder.get_or_insert_with(|| add_digit_decoder(program));
+        let digits = Interval::below(if data.spelling == Spelling::Dense { 85 } else { 64 });
+        let of_character: usize =
+            *self.digit_decoder.get_or_insert_with(|| add_digit_decoder(program, digits));
+        let digit = |body: &mut Body<'_>, place: Expr| {
+            let code: Expr = body.element(text, Role::VALUES, &place);
+            body.call(of_character, &[code]).within(digits)
+        };
         let is_guarded: bool = self.rules.checks_bounds;
         let decoder: Function = indexed(program, Interval::below(bytes), is_guarded, |body, at| {
-            let row_ends: Expr = data.row_length.map_or(0.into(), |_| at / COMPACT_LINE_BYTES);
-            let first = body.bind("first", at + at / 3 + row_ends);
-            let [low, high] = [("low", 0), ("high", 1)].map(|(name, next)| {
-                let code = body.element(text, Role::VALUES, &(&first + next));
-                body.bind(name, body.call(digit, &[code]).within(Interval::below(64)))
-            });
-            ((low | (high << 6)) >> (at % 3 * 2)) & 0xff
+            let write = if data.spelling == Spelling::Dense { dense_byte } else { compact_byte };
+            write(body, at, data.row_length.is_some(), &digit)
         });
         program.add(format!("decode_{}", data.name), decoder.returning(IntType::unsigned(8)))
     }
 }
 
-/// Adds the helper that gives the 6 bits of one character, and returns its number.
-fn add_digit_decoder(program: &mut Program) -> usize {
-    let decoder = program.function(&[("code", Interval::new(b'#', b'd'))], |_, code| {
+/// Writes the steps that read the digit at a place of a text.
+type DigitSteps<'a> = dyn Fn(&mut Body<'_>, Expr) -> Expr + 'a;
+
+/// Byte `at` of compact text starts in character `at + at / 3`, and ends in the next. Each row has
+/// one more character, its NUL.
+fn compact_byte(body: &mut Body<'_>, at: &Expr, has_rows: bool, digit: &DigitSteps<'_>) -> Expr {
+    let row_ends: Expr = if has_rows { at / COMPACT_LINE_BYTES } else { 0.into() };
+    let first = body.bind("first", at + at / 3 + row_ends);
+    let [low, high] = [("low", 0), ("high", 1)].map(|(name, next)| {
+        let digit: Expr = digit(body, &first + next);
+        body.bind(name, digit)
+    });
+    ((low | (high << 6)) >> (at % 3 * 2)) & 0xff
+}
+
+/// Byte `at` of dense text is a part of the word that five characters spell.
+fn dense_byte(body: &mut Body<'_>, at: &Expr, has_rows: bool, digit: &DigitSteps<'_>) -> Expr {
+    let group: Expr = body.bind("group", at >> 2);
+    let row_ends: Expr = if has_rows { &group / DENSE_LINE_GROUPS } else { 0.into() };
+    let first: Expr = body.bind("first", group * 5 + row_ends);
+    let word: Expr = body.variable("word", IntType::unsigned(u32::BITS).interval(), 0.into());
+    body.count_up("next", &5.into(), |body, next| {
+        let digit: Expr = digit(body, &first + next);
+        body.assign(&word, &word * 85 + digit);
+    });
+    (word >> (((at & 3) ^ 3) * 8)) & 0xff
+}
+
+/// Adds the helper that gives the digit of one character, and returns its number.
+fn add_digit_decoder(program: &mut Program, digits: Interval) -> usize {
+    let codes = Interval::new(b'#', spelling::character(digits.most as u32));
+    let decoder = program.function(&[("code", codes)], |_, code| {
         let code: &Expr = &code[0];
         // The first term is 1 for a code above '?', and the second for one above the backslash.
         let skipped = (code >> 6) + ((code + (127 - u32::from(b'\\'))) >> 7);
-        (code - u32::from(b'#') - skipped).within(Interval::below(64))
+        (code - u32::from(b'#') - skipped).within(digits)
     });
     let helper: usize = program.add("decode_digit", decoder);
     program.helpers[helper].comment = Some(DIGIT_COMMENT);

@@ -25,14 +25,13 @@ use crate::verify::Verified;
 pub(super) fn within_limit(lookup: &Lookup, rules: ArrayRules) -> Verified {
     let (whole, limit): (&Verified, usize) = (&lookup.verified, lookup.target.largest_array());
     let mut split: Verified = whole.clone();
-    if !rules.limits_arrays || limit == usize::MAX {
+    if !rules.limits_arrays || limit == usize::MAX || lookup.is_unpacked {
         return split;
     }
     let names = array_names(whole, lookup.is_compact);
     for ((id, contents), name) in whole.contents().zip(names) {
-        let (array, role): &(Arc<Array>, Role) = &whole.program().arrays[id];
-        let (_, printed, _) =
-            rules.stored(array, contents, rules.spelling(array, *role, lookup.is_compact));
+        let original @ (array, role) = &whole.program().arrays[id];
+        let (_, printed, _) = rules.stored(array, contents, rules.spelling(lookup, id, original));
         if printed.len() > limit {
             // Half of the limit leaves room for any spelling.
             let step: usize = limit.div_ceil(2) / array.element_size();

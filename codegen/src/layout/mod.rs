@@ -23,6 +23,7 @@
 //! | [`exact`] | The lossless layouts of a sequence. |
 //! | [`pieces`] | Piecewise polynomials. With residuals they are lossless too. |
 //! | `approximate` | Lookups that may be off by a stated error. |
+//! | `coded` | Entropy-coded blocks, for tables and fonts. |
 //! | [`keys`] | Maps from sparse integers, ranges or texts. |
 //! | [`texts`] | Lists of texts, plain or compressed. |
 //! | [`sorted`], [`narrowing`] | Binary search, for `keys` and `approximate`. |
@@ -35,6 +36,8 @@
 #[cfg(feature = "approximate")]
 pub(crate) mod approximate;
 pub(crate) mod arithmetic;
+#[cfg(feature = "coded")]
+pub(crate) mod coded;
 pub(crate) mod exact;
 mod keys;
 mod narrowing;
@@ -51,6 +54,8 @@ pub(crate) use exact::dont_care::{completions, fill_by_repeating, with_dont_care
 pub(crate) use exact::fields::{packed, whole_bytes};
 pub(crate) use exact::sections::section_lengths;
 pub(crate) use exact::views::SectionFamily;
+#[cfg(feature = "coded")]
+pub(crate) use keys::coded_key_plans;
 pub(crate) use keys::{
     HashSlots, Priorities, SparseMap, TextFinders, key_plans, plain_key_plan, with_ascii_first,
 };

@@ -4,7 +4,7 @@
 //! numbers. An [`Interface`] says what those numbers mean. Nothing here is public API.
 
 use super::Lookup;
-use crate::program::{Coding, Scalar, Text, TextPurpose};
+use crate::program::{Coding, Font, Glyph, Scalar, Text, TextPurpose};
 use crate::verify::Runner;
 use crate::{Name, names};
 
@@ -36,6 +36,8 @@ pub struct Interface<'a> {
     pub labels: Vec<(i32, &'a String)>,
     /// The texts, by their places.
     pub texts: &'a [Text],
+    /// The font, if the answers are places of its glyphs.
+    pub font: Option<&'a Font>,
 }
 
 #[doc(hidden)]
@@ -54,12 +56,18 @@ impl Lookup {
             field_names: &self.record.field_names,
             labels: self.record.numbered_labels().collect(),
             texts: self.texts_for(TextPurpose::Values).map_or(&[], |texts| &texts.all),
+            font: self.record.font.as_deref(),
         }
     }
 
     /// A machine that answers calls of `NAME_get`.
     pub fn runner(&self) -> Runner<'_> {
         self.verified.runner()
+    }
+
+    /// The glyph that an answer of a font stands for, as the lookup decodes it.
+    pub fn glyph(&self, place: usize) -> Option<Glyph> {
+        self.verified.glyph(place)
     }
 
     /// The same lookup with another prefix for its generated names.

@@ -25,7 +25,7 @@ pub use interface::{Interface, Takes};
 pub use math::{MathCost, MathLibrary};
 use proc_macro2::{Ident, TokenStream};
 
-use crate::program::{IntType, Record, Signature, TextPurpose, Texts};
+use crate::program::{GlyphHelpers, IntType, Record, Signature, TextPurpose, Texts};
 use crate::verify::{Accuracy, SpecifiedKeys, Verified};
 use crate::{Error, Name, Section, Target, names};
 
@@ -62,6 +62,8 @@ pub struct Lookup {
     pub(crate) has_flash_to_spare: bool,
     /// See [`Lookup::compact`].
     pub(crate) is_compact: bool,
+    /// Whether its long arrays are decoded at run time. It is then compact too.
+    pub(crate) is_unpacked: bool,
     /// The visibility of the public items in Rust, which has been checked to be one.
     pub(crate) visibility: String,
     /// The lines that stand in for the summary of `NAME_get` in Rust.
@@ -113,6 +115,7 @@ impl Lookup {
             command: None,
             has_flash_to_spare: target.may_be_large(),
             is_compact: false,
+            is_unpacked: false,
             visibility: "pub".to_owned(),
             doc: None,
         }
@@ -156,6 +159,11 @@ impl Lookup {
         self.texts_for(TextPurpose::Values)?.capacity()
     }
 
+    /// The helpers that make a glyph, if the table is a font.
+    pub(crate) fn glyphs(&self) -> Option<&GlyphHelpers> {
+        self.verified.program().glyphs.as_ref()
+    }
+
     /// Whether the key is text.
     pub(crate) fn takes_text(&self) -> bool {
         self.verified.getters()[0].function.text.is_some()
@@ -177,7 +185,9 @@ impl Lookup {
     /// takes a few bytes more for each, which its opening comment counts.
     pub fn bytes(&self) -> usize {
         let pools = self.verified.program().texts.iter().map(Texts::pool_bytes);
-        self.verified.contents().map(|(_, bytes)| bytes.len()).chain(pools).sum()
+        let printed =
+            self.verified.contents().filter(|&(id, _)| self.verified.filler(id).is_none());
+        printed.map(|(_, bytes)| bytes.len()).chain(pools).sum()
     }
 
     /// Puts the arrays in a linker section.

@@ -12,6 +12,9 @@
 //! ```
 //!
 //! For many lookups at once the weights are the other way round: flash × time³.
+//!
+//! A glyph has to be drawn once it is found, which takes longer than most ways to find it. So for a
+//! font, the time includes that.
 
 use super::options::{Criteria, Goal};
 use crate::Error;
@@ -21,6 +24,7 @@ use crate::cost::Cost;
 /// which none keeps. `costs` must not be empty.
 pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error> {
     let mut allowed: Vec<(usize, Cost)> = costs.iter().copied().enumerate().collect();
+    allowed.retain(|(_, cost)| criteria.takes_coded || !cost.is_coded);
     let max_loads: Option<u64> = criteria.max_loads.map(u64::from);
     keep_within(&mut allowed, "table reads", max_loads, |cost| cost.loads.into())?;
 
@@ -36,7 +40,8 @@ pub(super) fn choose(costs: &[Cost], criteria: &Criteria) -> Result<usize, Error
     keep_within(&mut allowed, "bytes of flash", max_bytes, |cost| cost.flash as u64)?;
 
     let rank = |(_, cost): &(usize, Cost)| {
-        let (flash, time) = (cost.flash as u128, u128::from(cost.time));
+        let (flash, time) =
+            (cost.flash as u128, u128::from(cost.time) + u128::from(criteria.callers_time));
         match criteria.goal {
             Some(Goal::Speed) => (time, flash),
             Some(Goal::Size) => (flash, time),

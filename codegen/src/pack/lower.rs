@@ -9,7 +9,7 @@
 //!
 //! A table may have several getters, which share the helpers and so the data.
 
-use super::scheme::FieldSource;
+use super::scheme::{FieldSource, ValueStore};
 use super::{Scheme, outside};
 use crate::layout::Plan;
 use crate::program::{
@@ -65,8 +65,13 @@ impl<'a> Lowered<'a> {
             lowered.row = Some(program.add(format!("find_{}", lowered.row_name()), finder));
         }
         lowered.fields = (0..table.fields.len()).map(|at| lowered.add_field(program, at)).collect();
-        if let Some(store) = &scheme.texts {
-            store.add_to(program, TextPurpose::Values, table.record.has_bytes);
+        match &scheme.store {
+            Some(ValueStore::Texts(texts)) => {
+                texts.add_to(program, TextPurpose::Values, table.record.has_bytes);
+            }
+            #[cfg(feature = "coded")]
+            Some(ValueStore::Glyphs(glyphs)) => glyphs.add_to(program),
+            None => {}
         }
         lowered
     }
@@ -137,7 +142,10 @@ impl<'a> Lowered<'a> {
             None if has_default => "gives the default unless it is",
             None => "must be",
         };
-        let mut documentation = vec![format!("The entry of the table `NAME` {place}.")];
+        let mut documentation = vec![match self.table.record.font {
+            Some(_) => "The glyph of the font `NAME` for this code point.".to_owned(),
+            None => format!("The entry of the table `NAME` {place}."),
+        }];
         match axes.text_keys() {
             None if axes.argument_coding == Coding::Float => {
                 let Interval { least, most } = axes.parameters[0].domain;

@@ -19,6 +19,7 @@
 //! | [`trade_offs`] | Runs the search, and holds its Pareto front. |
 //! | [`choice`] | Picks one point of the front. |
 //! | [`proof`] | Hands the program to the verifier, to become a [`Lookup`]. |
+//! | `unpacking` | Has that lookup decode its arrays at run time, if the options ask for it. |
 //!
 //! The public methods of [`Table`] that start all this are below.
 
@@ -33,8 +34,10 @@ mod scheme;
 #[cfg(test)]
 mod tests;
 mod trade_offs;
+#[cfg(feature = "coded")]
+mod unpacking;
 
-pub use options::{DEFAULT_MAX_LOADS, Goal, Options};
+pub use options::{CodedLayouts, DEFAULT_MAX_LOADS, Goal, Options};
 pub(crate) use scheme::Scheme;
 pub use trade_offs::{TradeOff, TradeOffs};
 

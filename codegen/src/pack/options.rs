@@ -44,6 +44,20 @@ pub struct Options {
     max_loads: Option<u32>,
     is_for_c: bool,
     is_for_rust: bool,
+    is_unpacked: bool,
+    coded: CodedLayouts,
+}
+
+/// When layouts of coded blocks, which are slow to find and to read, take part.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CodedLayouts {
+    /// For the goal of size, and for a budget of flash.
+    #[default]
+    ForSize,
+    /// The same, but they are also listed where they cannot be chosen.
+    AlwaysListed,
+    /// Not at all.
+    Never,
 }
 
 /// The options, with all that they leave unsaid filled in.
@@ -61,6 +75,13 @@ pub(super) struct Criteria {
     pub has_lanes: bool,
     /// Whether texts are priced as the literals that Rust has where flash is to spare.
     pub is_for_rust: bool,
+    /// Whether the search includes coded blocks, and for a font the small coder.
+    pub searches_coded: bool,
+    /// Whether a layout with coded blocks may be chosen.
+    pub takes_coded: bool,
+    pub is_unpacked: bool,
+    /// The time that a caller spends on each result anyway, in tenths of a cycle.
+    pub callers_time: u32,
     pub max_bytes: Option<usize>,
     pub max_cycles: Option<u32>,
     pub max_loads: Option<u32>,
@@ -145,6 +166,29 @@ impl Options {
         Self { is_for_rust: true, ..self }
     }
 
+    /// Makes the source as short as it can be, for a judge that limits its size. The data is
+    /// entropy-coded, and is decoded into memory at its first use, so each later read is an array's.
+    /// The lookup is then no `const fn`, and in Rust it needs `std`.
+    ///
+    /// ```
+    /// use dabiao_codegen::{Options, Table};
+    ///
+    /// let table = Table::from_fn("ones", 0..9999_u64, |i| i.pow(3).count_ones())?;
+    /// let unpacked = table.pack_with(Options::new().unpacked())?;
+    /// assert!(unpacked.bytes() < table.pack()?.bytes() * 4 / 5);
+    /// # Ok::<(), dabiao_codegen::Error>(())
+    /// ```
+    #[cfg(feature = "coded")]
+    pub fn unpacked(self) -> Self {
+        Self { is_unpacked: true, coded: CodedLayouts::Never, ..self }
+    }
+
+    /// Only for `dabiao-gen`, and not part of the API.
+    #[doc(hidden)]
+    pub fn with_coded_layouts(self, coded: CodedLayouts) -> Self {
+        Self { coded, ..self }
+    }
+
     /// Fills in the defaults. Only a simple table gets [`DEFAULT_MAX_LOADS`], since in others each
     /// term, field and turn of a search counts as a read.
     pub(super) fn criteria(&self, is_table_simple: bool) -> Criteria {
@@ -154,7 +198,10 @@ impl Options {
             (None, Some(_)) => Some(Goal::Size),
             (None, None) => None,
         };
-        let goal: Option<Goal> = given_goal.or(implied_goal);
+        let goal: Option<Goal> =
+            given_goal.or(implied_goal).or(self.is_unpacked.then_some(Goal::Size));
+        let wants_size: bool = given_goal == Some(Goal::Size) || max_bytes.is_some();
+        let takes_coded: bool = wants_size && self.coded != CodedLayouts::Never;
         let has_usual_limit: bool = is_table_simple && target.is_none() && goal.is_none();
         Criteria {
             target: target.unwrap_or_default(),
@@ -163,6 +210,10 @@ impl Options {
             counts_throughput: false,
             is_for_rust: self.is_for_rust,
             has_lanes: self.is_for_c && matches!(target, Some(Target::X86_64 | Target::Aarch64)),
+            searches_coded: takes_coded || self.coded == CodedLayouts::AlwaysListed,
+            takes_coded,
+            is_unpacked: self.is_unpacked,
+            callers_time: 0,
             max_bytes,
             max_cycles,
             max_loads: if has_usual_limit { Some(DEFAULT_MAX_LOADS) } else { max_loads },

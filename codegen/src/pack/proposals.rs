@@ -13,7 +13,7 @@
 //!                             class    7 9
 //! ```
 //!
-//! The ways to store a table's texts do not depend on the rest, and are listed apart.
+//! The ways to store a table's texts or glyphs do not depend on the rest, and are listed apart.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::options::Criteria;
-use super::scheme::{FieldSource, Scheme};
+use super::scheme::{FieldSource, Scheme, ValueStore};
 use crate::layout::{
     self, HashSlots, Plan, SparseMap, TextFinders, TextStore, Values, pareto_combinations,
 };
@@ -107,15 +107,21 @@ impl Table {
         lists_all: bool,
     ) -> Result<Vec<Scheme>, Error> {
         let (target, room) = (criteria.target, criteria.room(plain_bytes));
-        let store = |values: &Values| layout::table_plans(values, &[values.len()], target);
+        let store = |values: &Values| exact_plans(values, [&[values.len()], &[]], criteria);
         let has_fields: bool = self.fields.len() > 1;
         Ok(match &self.axes.entries {
-            TableKeys::Grid => self.grid_schemes(lists_all, target, store)?,
+            TableKeys::Grid => self.grid_schemes(lists_all, criteria, store)?,
             TableKeys::Runs(runs) => {
                 let map: MergedRuns<'_> = self.merged_runs(runs);
                 let slots: Option<HashSlots> = HashSlots::of(map.with_values(&[], 0));
                 let find = |values: &[i64], absent: i64| {
-                    layout::key_plans(map.with_values(values, absent), slots.as_ref(), target, room)
+                    let map: SparseMap<'_> = map.with_values(values, absent);
+                    let mut plans: Vec<Plan> = layout::key_plans(map, slots.as_ref(), target, room);
+                    #[cfg(feature = "coded")]
+                    if criteria.searches_coded {
+                        plans.extend(layout::coded_key_plans(map, &plans, target));
+                    }
+                    plans
                 };
                 let mut schemes: Vec<Scheme> = self.keyed_schemes(&map.entries, find, store);
                 if let Some(slots) = slots.filter(|_| has_fields) {
@@ -141,14 +147,21 @@ impl Table {
         })
     }
 
-    /// The ways to store the values' texts, the plainest first. With no texts, there is one way.
-    pub(super) fn text_stores(&self, target: Target) -> Vec<Option<TextStore>> {
+    /// The ways to store the values' texts or glyphs, the plainest first. With none of those, there
+    /// is one way.
+    pub(super) fn stores(&self, criteria: &Criteria) -> Vec<Option<ValueStore>> {
+        let target: Target = criteria.target;
+        #[cfg(feature = "coded")]
+        if let Some(font) = &self.record.font {
+            let stores = layout::coded::GlyphStore::all(font, criteria.searches_coded, target);
+            return stores.into_iter().map(ValueStore::Glyphs).map(Some).collect();
+        }
         let stores: Vec<TextStore> = match self.record.is_compressed {
             _ if !self.has_scalar(Scalar::Text) => return vec![None],
             true => TextStore::encoded(&self.record.texts, target),
             false => TextStore::pooled(&self.record.texts, target),
         };
-        stores.into_iter().map(Some).collect()
+        stores.into_iter().map(ValueStore::Texts).map(Some).collect()
     }
 
     /// The scheme with a fast path for ASCII, if [`layout::with_ascii_first`] applies to it.
@@ -178,11 +191,12 @@ impl Table {
     fn grid_schemes(
         &self,
         lists_all: bool,
-        target: Target,
+        criteria: &Criteria,
         store: impl Fn(&Values) -> Vec<Plan>,
     ) -> Result<Vec<Scheme>, Error> {
         let (lengths, sections) = (self.axes.lengths(), self.section_lengths());
-        let plans_of = |field: &Field| field_plans(field, [&lengths, &sections], lists_all, target);
+        let plans_of =
+            |field: &Field| field_plans(field, [&lengths, &sections], lists_all, criteria);
         let mut apart: Vec<Vec<Plan>> =
             self.fields.iter().map(plans_of).collect::<Result<_, _>>()?;
         if apart.len() == 1 {
@@ -322,24 +336,36 @@ impl Table {
 /// axes, and of any sections.
 fn field_plans(
     field: &Field,
-    [lengths, sections]: [&[usize]; 2],
+    shape @ [lengths, _]: [&[usize]; 2],
     lists_all: bool,
-    target: Target,
+    criteria: &Criteria,
 ) -> Result<Vec<Plan>, Error> {
     #[cfg(feature = "approximate")]
     if let Some(curve) = field.curve() {
-        return layout::approximate::plans(curve, lengths, lists_all, target);
+        return layout::approximate::plans(curve, lengths, lists_all, criteria.target);
     }
-    let exact = |values: &Values| {
-        let whole: Vec<Plan> = layout::table_plans(values, lengths, target);
-        [whole, layout::section_plans(values, sections, target)].concat()
-    };
+    let exact = |values: &Values| exact_plans(values, shape, criteria);
     Ok(match &field.allowed {
         AllowedResults::Where(matters) => {
             layout::completions(&field.values, matters, lengths).iter().flat_map(exact).collect()
         }
         _ => exact(&field.values),
     })
+}
+
+/// The promising plans for some values. It takes the lengths of their axes, and of any sections.
+fn exact_plans(
+    values: &Values,
+    [lengths, sections]: [&[usize]; 2],
+    criteria: &Criteria,
+) -> Vec<Plan> {
+    let mut plans: Vec<Plan> = layout::table_plans(values, lengths, criteria.target);
+    plans.extend(layout::section_plans(values, sections, criteria.target));
+    #[cfg(feature = "coded")]
+    if criteria.searches_coded {
+        plans.extend(layout::coded::table_plans(values, lengths, &plans, criteria.target));
+    }
+    plans
 }
 
 /// A field's default, in the form in which its values are stored.

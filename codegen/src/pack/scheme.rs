@@ -22,8 +22,16 @@ pub(crate) struct Scheme {
     /// The row that means that a key is absent, if the table has no default to give for one.
     pub absent: Option<i64>,
     pub fields: Vec<FieldSource>,
-    /// The texts that the fields' numbers stand for, if any do.
-    pub texts: Option<TextStore>,
+    /// The texts or the glyphs that the fields' numbers stand for, if any do.
+    pub store: Option<ValueStore>,
+}
+
+/// A way to store the values that are no numbers.
+#[derive(Clone)]
+pub(crate) enum ValueStore {
+    Texts(TextStore),
+    #[cfg(feature = "coded")]
+    Glyphs(crate::layout::coded::GlyphStore),
 }
 
 /// Where a field's value comes from.
@@ -39,7 +47,7 @@ pub(crate) enum FieldSource {
 
 impl Scheme {
     pub fn new(row: Option<Plan>, absent: Option<i64>, fields: Vec<FieldSource>) -> Self {
-        Self { row, absent, fields, texts: None }
+        Self { row, absent, fields, store: None }
     }
 
     /// The scheme with no row, in which each field has its own plan.
@@ -56,8 +64,13 @@ impl fmt::Display for Scheme {
             FieldSource::AsRow => None,
         };
         let row = self.row.iter().map(Plan::to_string);
-        let (fields, texts) = (self.fields.iter().filter_map(describe), self.texts.iter());
-        let parts: Vec<String> = row.chain(fields).chain(texts.map(TextStore::to_string)).collect();
+        let store = self.store.iter().map(|store| match store {
+            ValueStore::Texts(texts) => texts.to_string(),
+            #[cfg(feature = "coded")]
+            ValueStore::Glyphs(glyphs) => glyphs.to_string(),
+        });
+        let parts: Vec<String> =
+            row.chain(self.fields.iter().filter_map(describe)).chain(store).collect();
         formatter.write_str(&parts.join("; "))
     }
 }

@@ -13,9 +13,9 @@ use std::sync::OnceLock;
 
 use super::lower::Lowered;
 use super::options::Criteria;
+use super::scheme::ValueStore;
 use super::{Goal, Options, Scheme, choice};
 use crate::cost::{Cost, estimate_getter, estimate_many};
-use crate::layout::TextStore;
 use crate::program::{Getter, Program};
 use crate::table::{Demand, Field};
 use crate::{Error, Extra, Lookup, Table, Target};
@@ -29,6 +29,9 @@ const MIN_SAVING_DIVISOR: usize = 200;
 
 /// A larger layout is worth a proof over ranges if it is faster by one part in this many.
 const MIN_SPEEDUP_DIVISOR: u32 = 20;
+
+/// About the tenths of a cycle that it takes to draw a pixel.
+const DRAWING_TIME: u32 = 150;
 
 /// After so many proofs have run out of work, no other is started.
 const MAX_UNDECIDED: usize = 2;
@@ -75,6 +78,7 @@ pub struct TradeOff<'a> {
     cost: Cost,
     is_plain: bool,
     has_flash_to_spare: bool,
+    is_unpacked: bool,
     /// The outcome of the proof, once it has been asked for.
     proof: OnceLock<Result<Lookup, Error>>,
 }
@@ -85,6 +89,12 @@ impl<'a> TradeOffs<'a> {
         let has_many: bool = table.has(Extra::Many);
         let mut criteria: Criteria = options.criteria(table.is_exact_scalar_grid() && !has_many);
         criteria.counts_throughput = table.is_staged_on(criteria.target);
+        criteria.searches_coded &= !has_many;
+        if let Some(font) = &table.record.font {
+            let largest = font.glyphs.iter().map(|glyph| glyph.levels.len() as u32).max();
+            criteria.callers_time = DRAWING_TIME * largest.unwrap_or(0);
+            criteria.takes_coded = true;
+        }
         let searched = table.validate(Demand::Layouts).and_then(|()| {
             // If all fits to samples fail their proofs, a fit to every point may still do.
             Self::search(table, criteria, false).or_else(|failure| match failure {
@@ -107,16 +117,20 @@ impl<'a> TradeOffs<'a> {
     ) -> Result<Self, SearchFailure> {
         let target: Target = criteria.target;
         let priced = |scheme: Scheme| TradeOff::new(table, scheme, &criteria);
-        let stores: Vec<Option<TextStore>> = table.text_stores(target);
+        let stores: Vec<Option<ValueStore>> = table.stores(&criteria);
         let plain: Option<TradeOff<'_>> = table.plain_scheme(target).map(|scheme| {
-            let plain = priced(Scheme { texts: stores[0].clone(), ..scheme });
+            let plain = priced(Scheme { store: stores[0].clone(), ..scheme });
             TradeOff { is_plain: true, ..plain.expect("the values and the indices fit in 64 bits") }
         });
-        let schemes =
-            table.schemes(&criteria, plain.as_ref().map_or(0, TradeOff::flash), lists_all);
+        // Unpacking makes the plain arrays short. Only an error or a store can make them shorter.
+        let is_exact: bool = stores.len() == 1 && !table.fields.iter().any(Field::is_curve);
+        let schemes = match &plain {
+            Some(_) if criteria.is_unpacked && is_exact => Ok(Vec::new()),
+            _ => table.schemes(&criteria, plain.as_ref().map_or(0, TradeOff::flash), lists_all),
+        };
         let schemes: Vec<Scheme> = schemes.map_err(SearchFailure::NoLayout)?;
         let with_each_store = schemes.iter().flat_map(|scheme| {
-            stores.iter().map(|texts| Scheme { texts: texts.clone(), ..scheme.clone() })
+            stores.iter().map(|store| Scheme { store: store.clone(), ..scheme.clone() })
         });
         let is_worthy =
             |one: &TradeOff<'_>| plain.as_ref().is_none_or(|plain| one.beats(plain, &criteria));
@@ -251,8 +265,16 @@ impl<'a> TradeOff<'a> {
         let branch_free: Option<Getter> = table.staged_getter(&getter, &mut program, target);
         let cost: Cost =
             branch_free.map_or(single, |many| estimate_many(&program, &many, single, has_lanes));
-        let (has_flash_to_spare, proof) = (criteria.has_flash_to_spare(), OnceLock::new());
-        Some(Self { table, target, cost, scheme, is_plain: false, has_flash_to_spare, proof })
+        Some(Self {
+            table,
+            target,
+            cost,
+            scheme,
+            is_plain: false,
+            has_flash_to_spare: criteria.has_flash_to_spare(),
+            is_unpacked: criteria.is_unpacked,
+            proof: OnceLock::new(),
+        })
     }
 
     /// Whether this layout is worth offering beside the plain one.
@@ -314,6 +336,8 @@ impl<'a> TradeOff<'a> {
     fn proved(&self) -> &Result<Lookup, Error> {
         self.proof.get_or_init(|| {
             let lookup: Lookup = self.table.lookup(&self.scheme, self.target)?;
+            #[cfg(feature = "coded")]
+            let lookup: Lookup = if self.is_unpacked { lookup.unpacked()? } else { lookup };
             Ok(Lookup { has_flash_to_spare: self.has_flash_to_spare, ..lookup })
         })
     }

@@ -132,10 +132,45 @@ impl<'a> Body<'a> {
         max_iterations: u32,
         write: impl FnOnce(&mut Self),
     ) {
+        if condition.outcome() == Some(false) {
+            return;
+        }
         let outer = std::mem::take(&mut self.statements);
         write(self);
         let steps = std::mem::replace(&mut self.statements, outer);
         self.statements.push(Statement::While { condition, max_iterations, kind, steps });
+    }
+
+    /// Adds a loop in which a new variable counts from 0 to below `count`, which may be 0.
+    pub fn count_up(
+        &mut self,
+        name: &'static str,
+        count: &Expr,
+        write: impl FnOnce(&mut Self, &Expr),
+    ) {
+        let most: usize = count.interval.most as usize;
+        let turn: Expr = self.variable(name, Interval::below(most + 1), 0.into());
+        self.repeat_as(Loop::Optional, turn.is_below(count), most as u32, |body| {
+            write(body, &turn.within(Interval::below(most)));
+            body.assign(&turn, &turn + 1);
+        });
+    }
+
+    /// Notes that the program decodes entropy-coded data.
+    pub fn mark_as_coded(&mut self) {
+        self.program.is_coded = true;
+    }
+
+    /// Adds a helper as [`Program::add_another`] does, and returns its number. The other arguments
+    /// are those of [`Program::function`].
+    pub fn add_helper(
+        &mut self,
+        name_and_comment: [&'static str; 2],
+        parameters: &[(&'static str, Interval)],
+        write: impl FnOnce(&mut Body<'_>, &[Expr]) -> Expr,
+    ) -> usize {
+        let function: Function = self.program.function(parameters, write);
+        self.program.add_another(name_and_comment, function)
     }
 
     /// Gives the function a text, which it passes on to any helper that takes one.
@@ -149,9 +184,10 @@ impl<'a> Body<'a> {
         Expr { narrowest: self.program.narrowest, ..bytes }
     }
 
-    /// Writes the lowest byte of a value into the function's text.
+    /// Writes a value into the function's text, modulo the type that the text holds.
     pub fn write_at(&mut self, index: impl Into<Expr>, value: impl Into<Expr>) {
-        let byte: Expr = value.into().cast(IntType::unsigned(u8::BITS));
+        let ty: Option<IntType> = self.text.and_then(TextUse::written_type);
+        let byte: Expr = value.into().cast(ty.expect("only a buffer is written"));
         self.statements.push(Statement::Write { index: index.into(), byte });
     }
 

@@ -15,8 +15,8 @@
 //!     rest                                                            the block's result
 //! ```
 //!
-//! The file also has the two clean-ups that `Body` applies to what it builds: dead code
-//! elimination, and inlining a variable that only names the result.
+//! The file also has a clean-up that `Body` applies to what it builds: inlining a variable that
+//! only names the result.
 
 use super::{Condition, Expr, IntType, Interval, Node};
 
@@ -32,7 +32,7 @@ pub(crate) enum Statement {
     LeaveIf(Condition, Expr),
     /// Gives a new value to a variable that is not a parameter.
     Assign(usize, Expr),
-    /// Puts a byte into the function's text.
+    /// Puts a byte into the function's text, or an element into its array.
     Write { index: Expr, byte: Expr },
     /// Repeats `steps` while the condition holds. The verifier checks the bound on the iterations,
     /// and the printed loop does not count them.
@@ -49,8 +49,8 @@ pub(crate) enum Loop {
     Vectorisable,
     /// It may not run at all.
     Optional,
-    /// Like `Optional`, and it averages at most one iteration for each of the loop around it.
-    Occasional,
+    /// Like `Optional`, and it averages at most so many iterations for each of the loop around it.
+    Averaging(u32),
 }
 
 /// What a function does with a text. The text is an implicit argument, which comes before the
@@ -61,6 +61,10 @@ pub(crate) enum TextUse {
     Key,
     /// The function writes the caller's buffer, and may read what it has written.
     Buffer,
+    /// The same for a glyph's pixels, which in C are no characters.
+    Pixels,
+    /// The function fills an array with elements of this type.
+    Elements(IntType),
 }
 
 /// A well-known operation that a helper implements.
@@ -98,7 +102,21 @@ impl Loop {
 impl TextUse {
     /// The name of the text in generated code.
     pub fn name(self) -> &'static str {
-        if self == Self::Key { "key" } else { "text" }
+        match self {
+            Self::Key => "key",
+            Self::Buffer => "text",
+            Self::Pixels => "pixels",
+            Self::Elements(_) => "out",
+        }
+    }
+
+    /// The type of what the function writes. `None` if it may only read.
+    pub fn written_type(self) -> Option<IntType> {
+        match self {
+            Self::Key => None,
+            Self::Buffer | Self::Pixels => Some(IntType::unsigned(u8::BITS)),
+            Self::Elements(ty) => Some(ty),
+        }
     }
 }
 
@@ -140,10 +158,15 @@ impl Function {
 
     /// Whether it reads or writes its text, or makes a call that may pass the text on.
     pub fn uses_text(&self) -> bool {
-        let mut is_used: bool = self.text == Some(TextUse::Buffer);
+        let mut is_used: bool = self.writes();
         self.block
             .walk(&mut |expr| is_used |= matches!(*expr.node, Node::Bytes(_) | Node::Call(..)));
         is_used
+    }
+
+    /// Whether it writes to its text.
+    pub fn writes(&self) -> bool {
+        self.block.statements.iter().any(|statement| statement.changes(&|_| false, true))
     }
 
     /// Whether any expression reads this variable.
@@ -206,36 +229,6 @@ impl Block {
         self.statements.extend(last.statements);
         Self { result: last.result, ..self }
     }
-
-    /// Dead code elimination, in one backward pass. Folding can leave a value unused, which Rust
-    /// and C compilers would warn about.
-    ///
-    /// `is_used` marks the variables that later statements read, and gains those that this block
-    /// reads.
-    pub(super) fn drop_unused(&mut self, is_used: &mut [bool]) {
-        fn mark(expr: &Expr, is_used: &mut [bool]) {
-            if let Node::Variable(variable) = *expr.node {
-                is_used[variable] = true;
-            }
-        }
-        self.result.walk(&mut |expr| mark(expr, is_used));
-        for at in (0..self.statements.len()).rev() {
-            match &mut self.statements[at] {
-                Statement::Let(variable, _) | Statement::LetBlock(variable, _)
-                    if !is_used[*variable] =>
-                {
-                    self.statements.remove(at);
-                }
-                Statement::While { steps, .. }
-                    if !steps.iter().any(|step| step.changes(&|one| is_used[one], true)) =>
-                {
-                    self.statements.remove(at);
-                }
-                Statement::LetBlock(_, block) => block.drop_unused(is_used),
-                statement => statement.walk(&mut |expr| mark(expr, is_used)),
-            }
-        }
-    }
 }
 
 impl Statement {
@@ -270,7 +263,11 @@ impl Statement {
 
     /// Whether it assigns to a variable that `is_wanted`. With `includes_writes`, a write to the
     /// text counts too.
-    fn changes(&self, is_wanted: &impl Fn(usize) -> bool, includes_writes: bool) -> bool {
+    pub(super) fn changes(
+        &self,
+        is_wanted: &impl Fn(usize) -> bool,
+        includes_writes: bool,
+    ) -> bool {
         match self {
             Self::Assign(variable, _) => is_wanted(*variable),
             Self::Write { .. } => includes_writes,

@@ -45,6 +45,13 @@ impl IntType {
         self.interval().covers(interval)
     }
 
+    /// The numbers of this type that some little-endian bytes hold.
+    pub fn elements_of(self, bytes: &[u8]) -> impl Iterator<Item = i128> {
+        let number =
+            |bytes: &[u8]| bytes.iter().rev().fold(0, |all, &byte| all << 8 | i128::from(byte));
+        bytes.chunks(self.bits as usize / 8).map(move |bytes| self.wrap(number(bytes)))
+    }
+
     /// The value modulo this type, which is what a cast gives.
     #[inline(always)]
     pub fn wrap(self, value: i128) -> i128 {

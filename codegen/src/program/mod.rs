@@ -26,7 +26,7 @@
 //!
 //! The language is kept small so that it can be verified. Every value is an integer of 8 to 64
 //! bits, and a float is handled as its bit pattern. There is no recursion, and each loop states a
-//! bound on its iterations. Nothing is written but local variables and the caller's text buffer.
+//! bound on its iterations. Nothing is written but local variables and the caller's buffer.
 //!
 //! # Files
 //!
@@ -34,10 +34,10 @@
 //! |---|---|
 //! | [`expr`], [`operator`], [`condition`] | Expression trees. |
 //! | [`function`], [`getter`] | Statements, blocks and functions. |
-//! | [`mod@array`], [`texts`] | The data. |
+//! | [`mod@array`], [`texts`], [`glyphs`] | The data. |
 //! | [`int_type`], [`interval`], [`coding`] | Types, ranges, and floats as integers. |
 //! | [`record`] | How an answer's numbers make up the user's type. |
-//! | [`body`], [`folding`] | The builder for layouts, which infers types and folds constants. |
+//! | [`body`], [`folding`], [`dead_code`] | The builder for layouts, which infers types and simplifies. |
 //! | [`branch_free`], [`stages`], [`lanes`] | If-conversion, loop fission and vectorisation. |
 //! | [`dump`] | The notation above. |
 //!
@@ -49,11 +49,13 @@ mod body;
 mod branch_free;
 mod coding;
 mod condition;
+mod dead_code;
 mod dump;
 mod expr;
 mod folding;
 mod function;
 mod getter;
+mod glyphs;
 mod int_type;
 mod interval;
 mod lanes;
@@ -75,6 +77,8 @@ pub(crate) use dump::Dump;
 pub(crate) use expr::{Expr, Node};
 pub(crate) use function::{Block, Function, Intrinsic, Loop, Statement, TextUse};
 pub(crate) use getter::{Getter, Parameter, Signature};
+pub use glyphs::{Font, Glyph};
+pub(crate) use glyphs::{GLYPH_ACCESSOR, GlyphHelpers, METRICS, PIXELS_MEANING};
 pub(crate) use int_type::IntType;
 pub(crate) use interval::{Interval, each_point};
 pub(crate) use lanes::{LaneProgram, LaneStep};
@@ -99,6 +103,10 @@ pub(crate) struct Program {
     pub field_words: Vec<String>,
     /// The lists of texts that numbers stand for. No two have one purpose.
     pub texts: Vec<Texts>,
+    /// The helpers that turn a glyph's number into the glyph, if the table is a font.
+    pub glyphs: Option<GlyphHelpers>,
+    /// Whether a lookup decodes a block of entropy-coded data, one symbol after another.
+    pub is_coded: bool,
     /// The fewest bits worth computing in. Narrower arithmetic gains nothing on the target.
     pub narrowest: u32,
     /// How the lookup works, a sentence a step, for the comments of the generated file. `None`
@@ -130,6 +138,8 @@ impl Program {
             scalars: Vec::new(),
             field_words: Vec::new(),
             texts: Vec::new(),
+            glyphs: None,
+            is_coded: false,
             narrowest,
             steps: None,
         }
@@ -175,6 +185,15 @@ impl Program {
     /// Makes a function a helper, and returns the index by which [`Body::call`] knows it.
     pub fn add(&mut self, name: impl Into<String>, function: Function) -> usize {
         self.helpers.push(Helper { name: name.into(), comment: None, function });
+        self.helpers.len() - 1
+    }
+
+    /// Like [`Program::add`], for a name that another helper may have. It then gets a number.
+    pub fn add_another(&mut self, [stem, comment]: [&'static str; 2], function: Function) -> usize {
+        let earlier: usize = self.helpers.iter().filter(|one| one.name.starts_with(stem)).count();
+        let name: String =
+            if earlier == 0 { stem.into() } else { format!("{stem}{}", earlier + 1) };
+        self.helpers.push(Helper { name, comment: Some(comment), function });
         self.helpers.len() - 1
     }
 

@@ -15,7 +15,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{IntType, Interval, Text};
+use super::{Font, IntType, Interval, Text};
 
 /// The type of one number in what a lookup returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub enum Scalar {
     Text,
     /// The output is a place among the table's texts, each of which is an expression in Rust.
     Expression,
+    /// The output is a place among the font's glyphs.
+    Glyph,
 }
 
 /// How outputs make up a value. Each `One` takes the next output.
@@ -71,6 +73,8 @@ pub(crate) struct Record {
     pub is_compressed: bool,
     /// The Rust type of the expressions.
     pub expression_type: Option<String>,
+    /// The glyphs, if the table is a font.
+    pub font: Option<Arc<Font>>,
 }
 
 impl Record {
@@ -116,7 +120,7 @@ impl Scalar {
         match self {
             Self::Bool => IntType::unsigned(1),
             Self::Label => IntType { bits: 32, is_signed: true },
-            Self::Char | Self::Text | Self::Expression => IntType::unsigned(32),
+            Self::Char | Self::Text | Self::Expression | Self::Glyph => IntType::unsigned(32),
             Self::Unsigned(bits) | Self::Float(bits) => IntType::unsigned(bits),
             Self::Signed(bits) => IntType { bits, is_signed: true },
         }
@@ -157,6 +161,7 @@ impl fmt::Display for Scalar {
             Self::Label => formatter.write_str("label"),
             Self::Text => formatter.write_str("text"),
             Self::Expression => formatter.write_str("expression"),
+            Self::Glyph => formatter.write_str("glyph"),
         }
     }
 }

@@ -26,8 +26,8 @@ use super::{Axes, Field, KeyRuns, MAX_ENTRIES, Outside, Table};
 use crate::Error;
 pub use crate::lookup::{Interface, Takes};
 pub use crate::names::shell_word;
+pub use crate::program::{Font, Glyph, Scalar, Text};
 use crate::program::{Interval, Pattern, Record};
-pub use crate::program::{Scalar, Text};
 pub use crate::verify::Runner;
 #[cfg(feature = "approximate")]
 pub use crate::verify::approximation::real::{
@@ -74,6 +74,8 @@ pub struct Builder {
     pub is_computed: bool,
     /// The arrays that a grid's entries come from, in order, if the source names them.
     pub arrays: Vec<NamedArray>,
+    /// The glyphs that the one column has the places of, if the table is a font.
+    pub font: Option<Arc<Font>>,
     /// How the columns nest in tuples and arrays.
     pub(super) pattern: Pattern,
     /// The type of a map's key, if the source fixes it.
@@ -148,10 +150,19 @@ impl Builder {
             exact_at: Vec::new(),
             is_computed: false,
             arrays: Vec::new(),
+            font: None,
             pattern,
             key_type: None,
             has_bytes: false,
         }
+    }
+
+    /// The builder for a font. `code_points` has the key of each of its glyphs.
+    pub fn of_font(code_points: &[u32], font: Font) -> Self {
+        let keys = code_points.iter().map(|&point| point.into()..=point.into()).collect();
+        let numbers = ColumnNumbers::Whole((0..font.glyphs.len() as i128).collect());
+        let places = Column { scalar: Some(Scalar::Glyph), numbers, ..Column::default() };
+        Self { font: Some(Arc::new(font)), ..Self::new(Points::Keys(keys), vec![places]) }
     }
 
     /// Checks the entries and the options, and makes the table.
@@ -231,6 +242,7 @@ impl Builder {
             pattern: self.pattern.clone(),
             texts: Arc::new(texts),
             has_bytes,
+            font: self.font.clone(),
             ..Record::default()
         }
     }

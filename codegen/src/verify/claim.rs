@@ -24,6 +24,7 @@
 use super::Approximation;
 use super::bisection::bisect;
 use super::machine::{LoadedProgram, Machine};
+use super::resumption::Resumptions;
 use super::{OutsideDomain, failed, hash};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
@@ -126,7 +127,9 @@ impl<'a> Claim<'a> {
                 "the getter may not {verb} every argument outside its domain"
             )));
         }
-        let mut machine: Machine<'_, i128> = Machine::new(loaded);
+        let resumptions = Resumptions::new(loaded);
+        let contracts = |helper: usize, arguments: &[i128]| resumptions.result(helper, arguments);
+        let mut machine: Machine<'_, i128> = Machine::with_contracts(loaded, &contracts);
         let mut check_point = |number: usize, arguments: &[i128]| {
             let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
             match answer.is_some_and(|answer| oracle(number, arguments, answer)) {
@@ -218,7 +221,9 @@ fn check_keys(
     if slot.is_some_and(|slot| !hash::accepts_only(loaded, getter, slot, listed)) {
         return Err(failed("the hash may accept a key that is not listed"));
     }
-    let mut bounds: Machine<'_, Interval> = Machine::new(loaded);
+    let resumptions = Resumptions::new(loaded);
+    let contracts = |helper: usize, arguments: &[Interval]| resumptions.result(helper, arguments);
+    let mut bounds: Machine<'_, Interval> = Machine::with_contracts(loaded, &contracts);
     let is_single = |number: &Interval| number.count() == 1;
     for (number, run) in with_gaps(runs, key.domain) {
         // Every key that a hash rejects gets the same answer, so one of them stands for all.

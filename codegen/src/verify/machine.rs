@@ -221,26 +221,26 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                     *self.text.get_mut(place)? = byte;
                 }
                 Statement::While { condition, max_iterations, kind, steps } => {
-                    self.repeat(condition, kind.min_iterations()..=*max_iterations, steps)?
+                    self.repeat(condition, kind.min_iterations()..=*max_iterations, steps)?;
                 }
             }
         }
         Some(Flow::Continues)
     }
 
-    /// Runs a loop, and fails unless the number of its iterations is allowed.
-    fn repeat(
+    /// Runs a loop, and returns the number of its iterations. It fails unless that is allowed.
+    pub fn repeat(
         &mut self,
         condition: &Condition,
         allowed_turns: RangeInclusive<u32>,
         steps: &[Statement],
-    ) -> Option<()> {
+    ) -> Option<u32> {
         let mut turns: u32 = 0;
         while turns <= *allowed_turns.end() && self.holds(condition)? {
             self.run(steps)?;
             turns += 1;
         }
-        allowed_turns.contains(&turns).then_some(())
+        allowed_turns.contains(&turns).then_some(turns)
     }
 
     /// The value of an index into the text, which must be a single number.

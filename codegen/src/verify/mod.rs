@@ -52,7 +52,8 @@
 //! | Those outside the domain | Intervals, with congruences for a wrap | [`outside`] |
 //!
 //! The callers state what they want as a [`Specification`], or directly as [`Claim`]s.
-//! [`text_lists`] checks the texts that answers refer to. [`accuracy`] reports a curve's errors,
+//! [`text_lists`] checks the texts that answers refer to, and [`buffers`] the glyphs and any unpacked
+//! arrays. [`resumption`] makes coded blocks quick to run. [`accuracy`] reports a curve's errors,
 //! and [`runner`] lets the rest of the crate ask a verified program for its answers.
 
 mod accuracy;
@@ -60,6 +61,7 @@ mod accuracy;
 pub(crate) mod approximation;
 mod bisection;
 mod branch_free;
+mod buffers;
 mod claim;
 mod hash;
 mod high_product;
@@ -67,6 +69,7 @@ mod machine;
 #[cfg(feature = "approximate")]
 pub(crate) mod math;
 mod outside;
+mod resumption;
 mod runner;
 mod specification;
 #[cfg(test)]
@@ -107,6 +110,8 @@ pub(crate) struct Verified {
     contents: Vec<Option<Arc<Vec<u8>>>>,
     /// Each array that is read through a helper, with that helper. See [`Verified::read_through`].
     readers: Vec<(usize, usize)>,
+    /// Each array that is filled at run time, with its helper. See [`Verified::fill_by`].
+    fillers: Vec<(usize, usize)>,
 }
 
 /// The error for a step of the proof that has failed, with no single argument to blame.
@@ -125,16 +130,17 @@ fn takes_argument(function: &Function, argument: i128) -> bool {
 }
 
 impl Verified {
-    /// Proves each claim, and checks the program's lists of texts.
+    /// Proves each claim, and checks the program's texts and glyphs.
     pub fn new(program: Program, mut claims: Vec<Claim<'_>>) -> Result<Self, Error> {
         let getters: Vec<Getter> = claims.iter().map(|claim| claim.getter.clone()).collect();
         let outside: Vec<OutsideDomain> =
             claims.iter().map(|claim| claim.outside.clone()).collect();
-        let mut verified =
-            Self { program, getters, outside, contents: Vec::new(), readers: Vec::new() };
+        let (contents, readers, fillers) = Default::default();
+        let mut verified = Self { program, getters, outside, contents, readers, fillers };
         verified.load()?;
         claims.iter_mut().try_for_each(|claim| claim.check(verified.loaded()))?;
         verified.program.texts.iter().try_for_each(|texts| verified.check_text_list(texts))?;
+        verified.program.glyphs.iter().try_for_each(|helpers| verified.check_glyphs(helpers))?;
         Ok(verified)
     }
 

@@ -6,13 +6,11 @@
 //! return the text's length. The buffer starts out marked as unwritten, so a decoder fails if it
 //! depends on what the caller had left there.
 
+use super::buffers::UNWRITTEN;
 use super::machine::Machine;
 use super::{Verified, takes_argument};
 use crate::Error;
 use crate::program::{Function, Node, Text, TextStorage, Texts};
-
-/// Stands for a byte that has not been written, which no step may read.
-const UNWRITTEN: i128 = -1;
 
 impl Verified {
     /// Turns pools into string literals, as `Program::spell_as_literals` does, and drops the

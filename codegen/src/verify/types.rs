@@ -99,9 +99,8 @@ impl<'a> Checker<'a> {
                     && self.has_type(value, type_of(variable))
             }
             Statement::Write { index, byte } => {
-                self.function.text == Some(TextUse::Buffer)
-                    && self.is_typed(index)
-                    && self.has_type(byte, IntType::unsigned(u8::BITS))
+                let ty: Option<IntType> = self.function.text.and_then(TextUse::written_type);
+                ty.is_some_and(|ty| self.has_type(byte, ty)) && self.is_typed(index)
             }
             Statement::LeaveIf(condition, value) => {
                 self.is_condition_typed(condition) && self.is_result(value, result)
@@ -164,8 +163,9 @@ impl<'a> Checker<'a> {
             Node::Bytes(index) => {
                 let is_word: bool =
                     ty == IntType::unsigned(u32::BITS) && self.function.text == Some(TextUse::Key);
-                let is_byte: bool =
-                    ty == IntType::unsigned(u8::BITS) && self.function.text.is_some();
+                let has_bytes: bool =
+                    !matches!(self.function.text, None | Some(TextUse::Elements(_)));
+                let is_byte: bool = ty == IntType::unsigned(u8::BITS) && has_bytes;
                 (is_word || is_byte) && self.is_typed(index)
             }
             Node::Call(helper, arguments) if *helper < self.callable => {

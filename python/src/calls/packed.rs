@@ -79,6 +79,20 @@ impl PackedTable {
         (interface.labels, interface.texts.iter().map(Vec::as_slice).collect())
     }
 
+    /// The metrics and the rows of the glyph that a font's answer stands for.
+    fn glyph(&self, place: usize) -> Option<(u8, u8, i16, i16, i16, Vec<u8>)> {
+        let lookup = self.packed.lookup();
+        let (font, glyph) = lookup.interface().font.zip(lookup.glyph(place))?;
+        Some((
+            glyph.width,
+            glyph.height,
+            glyph.x_offset,
+            glyph.y_offset,
+            glyph.advance,
+            font.bytes_of(&glyph),
+        ))
+    }
+
     /// The number in each field for one query, or `None` outside the table. The arguments must have
     /// exactly the types that [`Self::parameters`] names.
     fn answer(&self, arguments: Vec<Bound<'_, PyAny>>) -> PyResult<Option<Vec<i128>>> {

@@ -24,6 +24,7 @@ pub(super) fn check(
         || points.to_check().map(|(point, _)| point),
         harness,
         HARNESS_TIMEOUT,
+        &|_| {},
     )?;
     agree(given, points, &answers, accuracy)?;
     let count: usize = answers.count();

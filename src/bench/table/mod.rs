@@ -123,7 +123,8 @@ fn time(
     contenders: usize,
 ) -> Result<Vec<[Estimate; 3]>, Error> {
     harness.link(&c_source::driver())?;
-    let run: HarnessRun = harness.run("time", points.to_time().into_iter(), 2 * HARNESS_TIMEOUT)?;
+    let run: HarnessRun =
+        harness.run("time", points.to_time().into_iter(), 2 * HARNESS_TIMEOUT, &|_| {})?;
     let mut rounds: Vec<[Vec<f64>; 3]> = vec![Default::default(); contenders];
     let mut record = |line: &str| {
         let mut words = line.split(' ');

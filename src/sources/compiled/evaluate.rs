@@ -3,8 +3,9 @@
 //!
 //! The driver, `evaluate.c`, writes one word for the kind of result, and then one for each point.
 //! Its output is buffered for speed, so a crash loses the last results. The program is then run
-//! again from the first missing point, without a buffer, which shows the very call:
-//! `compute(7) crashed`.
+//! again, and has no buffer from the first missing point on, which shows the very call:
+//! `compute(7) crashed`. That run starts from the first point too, since a call may depend on those
+//! before it.
 
 use std::time::Duration;
 
@@ -47,14 +48,16 @@ pub(crate) struct FunctionResults {
 
 impl FunctionResults {
     /// Runs the harness's last contender, which may take `timeout` for each answer. `points` must
-    /// give the same points each time it is called.
+    /// give the same points each time it is called. `on_progress` is told how many are answered.
     pub fn at<Points: Iterator<Item = GridPoint> + Send>(
         points: impl Fn() -> Points,
         harness: &Harness,
         timeout: Duration,
+        on_progress: &dyn Fn(u64),
     ) -> Result<Self, Error> {
         harness.link(concat!(include_str!("undefined.c"), include_str!("evaluate.c")))?;
-        let run: HarnessRun = harness.run("quickly", points(), timeout)?;
+        let on_written = |bytes: u64| on_progress((bytes / WORD as u64).saturating_sub(1));
+        let run: HarnessRun = harness.run(&u64::MAX.to_string(), points(), timeout, &on_written)?;
         let kind: Option<&ResultKind> =
             words(&run).next().and_then(|kind| KINDS.get(kind as usize));
         let mut all: Vec<u64> = words(&run).skip(1).collect();
@@ -63,13 +66,12 @@ impl FunctionResults {
             let mut culprit: Option<GridPoint> = None;
             if kind.is_some() && run.has_culprit() {
                 // The last results may have been lost in a buffer.
-                let again: HarnessRun = harness.run(
-                    "singly",
-                    points().skip(all.len()),
-                    timeout / RERUN_TIMEOUT_DIVISOR,
-                )?;
-                all.extend(words(&again).skip(1));
-                culprit = points().nth(all.len());
+                let (known, timeout) = (all.len(), timeout / RERUN_TIMEOUT_DIVISOR);
+                let again: HarnessRun =
+                    harness.run(&known.to_string(), points(), timeout, &on_written)?;
+                all.extend(words(&again).skip(1 + known));
+                // If it was stopped at an earlier call that is only slow, no call is to blame.
+                culprit = points().nth(all.len()).filter(|_| words(&again).count() > known);
             }
             let name: String = culprit.map_or("compute".to_owned(), |at| {
                 call(&at[..harness.dimensions], harness.takes_float)

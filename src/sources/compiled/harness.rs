@@ -135,6 +135,7 @@ impl Harness {
         let mut command: Command = self.compiler.command(["-w", "-o"]);
         command.arg(self.program()).arg(self.source(&text)?).args(&self.objects);
         command.args(self.compiler.libraries()).args(self.libraries).arg("-lm");
+        command.args(cfg!(unix).then_some("-pthread"));
         let complaint: &str = "it cannot be linked; give any library beyond the standard ones as a \
             flag of the compiler";
         self.compiler.run(command, b"", &self.scratch, complaint)
@@ -145,12 +146,13 @@ impl Harness {
     }
 
     /// Runs what was linked last, with `verb` for its driver. It is stopped once it has written no
-    /// result for `timeout`.
+    /// result for `timeout`. `on_written` is told the bytes of its results as they grow.
     pub fn run(
         &self,
         verb: &str,
         points: impl Iterator<Item = GridPoint> + Send,
         timeout: Duration,
+        on_written: &dyn Fn(u64),
     ) -> Result<HarnessRun, Error> {
         let results: PathBuf = self.scratch.write("results", "")?;
         let mut command = Command::new(self.program());
@@ -164,7 +166,7 @@ impl Harness {
         };
         let limits = Limits {
             timeout,
-            results: Some(results.clone()),
+            results: Some((&results, on_written)),
             max_printed: MAX_PRINTED,
             has_children: false,
         };

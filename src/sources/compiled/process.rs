@@ -6,7 +6,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -18,11 +18,11 @@ use super::scratch::ScratchDir;
 const POLL: Duration = Duration::from_millis(2);
 
 /// When a program is stopped.
-pub(super) struct Limits {
+pub(super) struct Limits<'a> {
     /// How long it may go without adding to `results`, or without those, how long it may run.
     pub timeout: Duration,
-    /// The file whose growth shows that it is getting on.
-    pub results: Option<PathBuf>,
+    /// The file whose growth shows that it is getting on, and who is told each new size.
+    pub results: Option<(&'a Path, &'a dyn Fn(u64))>,
     /// The most bytes that it may print, so that one which prints in a loop does not fill the disk.
     pub max_printed: u64,
     /// Whether it starts others, which have to stop with it.
@@ -43,7 +43,7 @@ pub(crate) struct Exit {
 pub(super) fn run(
     mut command: Command,
     scratch: &ScratchDir,
-    limits: &Limits,
+    limits: &Limits<'_>,
     feed: impl FnOnce(ChildStdin) -> io::Result<()> + Send,
 ) -> io::Result<Exit> {
     let log: File = File::create(scratch.path("printed"))?;
@@ -67,13 +67,16 @@ pub(super) fn run(
 }
 
 /// Waits for the child to end, and returns its status. `None` means that it has to be stopped.
-fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<ExitStatus>> {
+fn watch(child: &mut Child, log: &File, limits: &Limits<'_>) -> io::Result<Option<ExitStatus>> {
     let (mut written, mut since): (u64, Instant) = (0, Instant::now());
     loop {
         let status: Option<ExitStatus> = child.try_wait()?;
-        let results = limits.results.as_ref().map(fs::metadata).transpose()?;
-        if let Some(latest) = results.map(|file| file.len()).filter(|&latest| latest > written) {
-            (written, since) = (latest, Instant::now());
+        if let Some((results, on_written)) = limits.results {
+            let latest: u64 = fs::metadata(results)?.len();
+            if latest > written {
+                (written, since) = (latest, Instant::now());
+                on_written(latest);
+            }
         }
         let is_past_limits: bool =
             since.elapsed() > limits.timeout || log.metadata()?.len() > limits.max_printed;
@@ -86,7 +89,7 @@ fn watch(child: &mut Child, log: &File, limits: &Limits) -> io::Result<Option<Ex
 
 /// Kills the child, and on Unix any programs that it has started.
 #[cfg_attr(not(unix), allow(unused_variables))]
-fn stop(child: &mut Child, limits: &Limits) {
+fn stop(child: &mut Child, limits: &Limits<'_>) {
     #[cfg(unix)]
     if limits.has_children {
         use rustix::process::{Pid, Signal, kill_process_group};

@@ -1,7 +1,7 @@
 //! Makes a table of what a user's function returns on a whole domain, for `--function`.
 //!
-//! The function is compiled with its checks, and run at each point in row-major order. Its results
-//! then go through `entries`, as an array's would.
+//! The function is compiled with its checks, and run once at each point in row-major order, in one
+//! process. So it may build on what its earlier calls have left. Its results then go through `entries`, as an array's would.
 
 use std::ops::RangeInclusive;
 
@@ -14,25 +14,38 @@ use super::harness::{GridPoint, Harness};
 use super::shared_state::SharedState;
 use crate::options::{Message, message};
 use crate::sources::entries::{self, ElementMember, Elements, SourceCell};
-use crate::sources::{Loaded, NoteHandler, Place, Spec};
+use crate::sources::formula::DomainGrid;
+use crate::sources::{FrontEnd, Loaded, Place, Spec};
 
 /// The table of a function. The error names the call that has gone wrong, where there is one.
 pub(crate) fn tabulate(
     function: &UserFunction<'_>,
-    domain: &[RangeInclusive<i128>],
+    grid: &DomainGrid<'_>,
     spec: &Spec,
-    on_note: NoteHandler<'_>,
+    front_end: &dyn FrontEnd,
 ) -> Result<Loaded, Error> {
+    let domain: &[RangeInclusive<i128>] = &grid.ranges();
+    let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
+    let count: usize = shape.iter().product();
+    let on_progress = front_end.begin_counting("computing the values", count as u64);
+    let arguments_at = |place: usize| {
+        let mut point: GridPoint = grid_point(domain, place);
+        (0..domain.len()).for_each(|axis| point[axis] = grid.argument(axis, point[axis]));
+        point
+    };
+    let (first, last) = (arguments_at(0), arguments_at(count - 1));
+    let arguments: Vec<RangeInclusive<i128>> =
+        (0..domain.len()).map(|axis| first[axis]..=last[axis]).collect();
+
     let about = |error: Error| error.about(function.path);
     let mut harness: Harness = function.harness(domain.len())?;
-    let CheckResults { files_read, sharing } = function.add_checked_to(&mut harness, domain)?;
+    let CheckResults { files_read, sharing } = function.add_checked_to(&mut harness, &arguments)?;
     if let SharedState::Direct(state) = &sharing {
         return Err(about(depends_on_main(state)));
     }
-    let shape: Vec<usize> = domain.iter().map(|range| length(range) as usize).collect();
-    let points = || (0..shape.iter().product()).map(|place| grid_point(domain, place));
+    let points = || (0..count).map(&arguments_at);
     let mut answers: FunctionResults =
-        FunctionResults::at(points, &harness, spec.timeout()).map_err(about)?;
+        FunctionResults::at(points, &harness, spec.timeout(), &on_progress).map_err(about)?;
     answers.failure.take().map_or(Ok(()), |failure| Err(about(failure)))?;
     // A function that both call may hand `main` the variable's address. If `compute` then has
     // nothing to show, `main` was to fill it.
@@ -40,8 +53,9 @@ pub(crate) fn tabulate(
         return Err(about(depends_on_main(state)));
     }
     let member = [ElementMember::unnamed(Ok(answers.scalar()))];
-    let tabulated = Tabulated { domain, shape, member, answers };
-    let mut loaded: Loaded = entries::load(&tabulated, spec, on_note).map_err(about)?;
+    let tabulated = Tabulated { arguments_at: &arguments_at, shape, member, answers };
+    let mut loaded: Loaded =
+        entries::load(&tabulated, spec, &|note| front_end.note(note)).map_err(about)?;
     loaded.builder.points = Points::Grid(domain.to_vec());
     Ok(Loaded { other_files: files_read, ..loaded })
 }
@@ -75,7 +89,8 @@ pub(in crate::sources) fn refuse_call(
 
 /// A function's results as [`Elements`].
 struct Tabulated<'a> {
-    domain: &'a [RangeInclusive<i128>],
+    /// The arguments of the call for an entry.
+    arguments_at: &'a dyn Fn(usize) -> GridPoint,
     shape: Vec<usize>,
     member: [ElementMember; 1],
     answers: FunctionResults,
@@ -99,6 +114,7 @@ impl Elements for Tabulated<'_> {
     }
 
     fn refuse(&self, at: usize, reason: Message) -> Error {
-        refuse_call("compute", self.domain, at, reason)
+        let call: String = evaluate::call(&(self.arguments_at)(at)[..self.shape.len()], false);
+        message!("{call}: {}", reason).into()
     }
 }

@@ -58,6 +58,11 @@ impl<'a> DomainGrid<'a> {
         self.ranges.clone()
     }
 
+    /// The number that an index of an axis stands for, which is another only if the axis has a step.
+    pub fn argument(&self, axis: usize, index: i128) -> i128 {
+        self.axes[axis].argument(index)
+    }
+
     /// Evaluates the formula at every point, in row-major order. The error names the first point
     /// that has no usable value.
     pub fn tabulate(&self, formula: &Expression, spec: &Spec) -> Result<Loaded, Error> {

@@ -17,6 +17,9 @@ use crate::text::number;
 
 /// A name and a range. It parses from and displays as `x=-8..7` or `x=0.001..1000.0`, where both
 /// ends count. An end may be a constant formula, as in `x=-pi..pi`.
+///
+/// Whole numbers may have a step. `n=500..2500:1000` is 500, 1500 and 2500, whose indices in the
+/// table are 0, 1 and 2: each is its number divided by the step, and rounded down.
 #[derive(Clone)]
 pub(crate) struct DomainVariable {
     pub name: String,
@@ -24,12 +27,27 @@ pub(crate) struct DomainVariable {
     wholes: Option<RangeInclusive<i128>>,
     /// The floats that are nearest to its ends.
     pub floats: RangeInclusive<f32>,
+    step: i128,
 }
 
 impl DomainVariable {
-    /// The range in whole numbers, or an error that suggests a float.
+    pub fn has_step(&self) -> bool {
+        self.step > 1
+    }
+
+    /// The number that an index of the table stands for.
+    pub(super) fn argument(&self, index: i128) -> i128 {
+        let first: i128 = self.wholes.as_ref().map_or(0, |wholes| *wholes.start());
+        index * self.step + first.rem_euclid(self.step)
+    }
+
+    /// The table's indices, or an error that suggests a float.
     pub(super) fn wholes(&self) -> Result<RangeInclusive<i128>, Error> {
-        self.wholes.clone().ok_or_else(|| {
+        let indices = |wholes: &RangeInclusive<i128>| {
+            let first: i128 = wholes.start().div_euclid(self.step);
+            first..=first + (wholes.end() - wholes.start()) / self.step
+        };
+        self.wholes.as_ref().map(indices).ok_or_else(|| {
             Error::usage(message!(
                 "the ends of {} are not whole numbers within 2^53; for a float, give {}",
                 Spec::DOMAIN.of(self),
@@ -67,13 +85,18 @@ impl FromStr for DomainVariable {
             let whole: Option<i128> = whole.filter(|whole| whole.abs() <= EXACT_UP_TO as i128);
             float.is_finite().then_some((whole, float)).ok_or("an end is not a finite f32")
         };
+        // A formula for the end may have a colon of its own, after a question mark.
+        let (last, step) =
+            last.rsplit_once(':').filter(|_| !last.contains('?')).unwrap_or((last, "1"));
+        let step: i128 =
+            end(step)?.0.filter(|&step| step > 0).ok_or("a step is a whole number from 1 on")?;
         let (first, last) = (end(first)?, end(last.strip_prefix('=').unwrap_or(last))?);
         let (wholes, floats) =
             (first.0.zip(last.0).map(|(first, last)| first..=last), first.1..=last.1);
         if floats.is_empty() || wholes.as_ref().is_some_and(RangeInclusive::is_empty) {
             return Err("give the lower end first");
         }
-        Ok(Self { name: variable.trim().to_owned(), wholes, floats })
+        Ok(Self { name: variable.trim().to_owned(), wholes, floats, step })
     }
 }
 
@@ -88,6 +111,7 @@ impl fmt::Display for DomainVariable {
                 self.floats.start(),
                 self.floats.end()
             ),
-        }
+        }?;
+        if self.has_step() { write!(formatter, ":{}", self.step) } else { Ok(()) }
     }
 }

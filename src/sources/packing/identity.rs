@@ -14,7 +14,7 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::builder::{
-    Builder, Column, ColumnNumbers, Formula, FormulaDomain, Points, Scalar, Text,
+    Builder, Column, ColumnNumbers, Font, Formula, FormulaDomain, Points, Scalar, Text,
 };
 
 use crate::sources::loaded::{Loaded, TypesOrigin};
@@ -31,12 +31,14 @@ const LABELS: i128 = 6 << 96;
 const SIZE: i128 = 7 << 96;
 const TYPE: i128 = 8 << 96;
 const LABEL_NUMBER: i128 = 9 << 96;
+const METRIC: i128 = 10 << 96;
 
 impl Loaded {
     /// The numbers that stand for all that the source says. The options are hashed apart from
     /// these.
     pub(super) fn identity(&self) -> impl Iterator<Item = i128> {
-        let Builder { points, columns, labels, label_numbers, texts, arrays, .. } = &self.builder;
+        let Builder { points, columns, labels, label_numbers, texts, arrays, font, .. } =
+            &self.builder;
         let (domain, keys): (&[RangeInclusive<i128>], &[RangeInclusive<i128>]) = match points {
             Points::Grid(domain) => (domain, &[]),
             Points::Keys(keys) => (&[], keys),
@@ -60,7 +62,21 @@ impl Loaded {
             .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
             .chain(label_numbers.iter().map(|&number| LABEL_NUMBER + i128::from(number)))
             .chain(text_keys.iter().chain(texts.all()).flat_map(|text| text_identity(text)))
+            .chain(font.iter().flat_map(|font| font_identity(font)))
     }
+}
+
+/// A font's own numbers, and then each glyph's advance and ink. Its box is left out, as a lookup may
+/// choose another.
+fn font_identity(font: &Font) -> impl Iterator<Item = i128> {
+    let own =
+        [font.depth as i16, font.ascent, font.descent].map(|number| METRIC + i128::from(number));
+    own.into_iter().chain(font.glyphs.iter().flat_map(|glyph| {
+        let pixels = glyph
+            .ink()
+            .map(|(x, y, level)| (i128::from(x) << 40) + (i128::from(y) << 8) + i128::from(level));
+        [METRIC + i128::from(glyph.advance)].into_iter().chain(pixels)
+    }))
 }
 
 fn real_identity(value: f64) -> i128 {

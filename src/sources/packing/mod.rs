@@ -120,14 +120,20 @@ impl<'a> LayoutSearch<'a> {
                 self.table.trade_offs_with(spec.search_options(self.compiled_for));
             if let Some((budget, printer)) = spec.max_source.zip(self.printer) {
                 trade_offs.limit_source(budget, |lookup| printer.text(lookup).len() as u64);
-                if trade_offs.chosen().is_err() && !spec.compact {
-                    front_end.note(Remark {
-                        place: None,
-                        message: message!(
-                            "{} writes the same data in a shorter file",
-                            Spec::COMPACT
+                if trade_offs.chosen().is_err() && !spec.unpack {
+                    let shortest = message!(
+                        "{} writes the shortest file, which is decoded at its first use",
+                        Spec::UNPACK
+                    );
+                    let message = match spec.compact {
+                        true => shortest,
+                        false => message!(
+                            "{} writes the same data in a shorter file, and {}",
+                            Spec::COMPACT,
+                            shortest
                         ),
-                    });
+                    };
+                    front_end.note(Remark { place: None, message });
                 }
             }
             trade_offs
@@ -153,7 +159,8 @@ impl<'a> LayoutSearch<'a> {
     pub fn text(&self, printer: &FilePrinter) -> Result<String, Error> {
         let (text, spec) = (printer.text(self.lookup()?.clone()), self.spec);
         // Whoever gives a budget with `--compact` most likely means it for the file.
-        let (size, is_for_a_judge) = (text.len(), spec.compact && spec.max_source.is_none());
+        let (size, is_for_a_judge) =
+            (text.len(), (spec.compact || spec.unpack) && spec.max_source.is_none());
         if is_for_a_judge && spec.max_bytes.is_some_and(|budget| size > budget) {
             let message = message!(
                 "the file has {size} bytes; {} limits flash, and {} the file",

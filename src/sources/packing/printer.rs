@@ -16,6 +16,7 @@ use dabiao_codegen::{Extra, Lookup, Name, Section};
 
 use super::fingerprint::{self, Freshness, InputHashes, StoredFile};
 use crate::options::{Message, OptionSet, OptionWord, Setting, message};
+use crate::sources::font::Characters;
 use crate::sources::literals::CodeLanguage;
 use crate::sources::loaded::TypesOrigin;
 use crate::sources::spec::Language;
@@ -151,7 +152,11 @@ fn check_texts(loaded: &Loaded, spec: &Spec) -> Result<(), Error> {
 fn recorded(spec: &Spec, stored: Option<&StoredFile>) -> Vec<Setting> {
     let with = Extra::CHOICES.iter().filter_map(|(word, _)| Extra::parse(word).ok());
     let with: Vec<Extra> = with.filter(|extra| spec.with.contains(extra)).collect();
-    let mut settings: Vec<Setting> = Spec { with, timeout: None, ..spec.clone() }.settings();
+    let movable = |one: &Characters| {
+        one.file().map_or(one.clone(), |path| Characters::File(movable_path(path)))
+    };
+    let chars: Vec<Characters> = spec.chars.iter().map(movable).collect();
+    let mut settings: Vec<Setting> = Spec { with, chars, timeout: None, ..spec.clone() }.settings();
     let place_of =
         |option: Setting, all: &[Setting]| all.iter().position(|one| one.name == option.name);
     if let (Source::Formula(text), Some(at)) = (&spec.source, place_of(Spec::DOMAIN, &settings)) {

@@ -1,6 +1,6 @@
 //! Searches the layouts of one array of an image, or of one family, and keeps their estimates.
 
-use dabiao_codegen::{Extra, Goal, Table, TradeOff, TradeOffs};
+use dabiao_codegen::{CodedLayouts, Extra, Goal, Table, TradeOff, TradeOffs};
 
 use crate::sources::object::{ArrayVariable, Image};
 use crate::sources::spec::Language;
@@ -68,7 +68,8 @@ impl<'image, 'a> PricedArrays<'image, 'a> {
         let loaded: Loaded = image.load(&variables, &spec, &|_| {})?;
         let refusal = |error: Error| error.within(&arrays[0]);
         let table: Table = loaded.table(&spec.table_name()).map_err(refusal)?;
-        let trade_offs: TradeOffs<'_> = table.trade_offs_with(spec.search_options(None));
+        let search = spec.search_options(None).with_coded_layouts(CodedLayouts::AlwaysListed);
+        let trade_offs: TradeOffs<'_> = table.trade_offs_with(search);
         let smallest = trade_offs.iter().min_by_key(|one| one.flash());
         let smallest = smallest.map_or_else(|| trade_offs.chosen(), Ok);
         let smallest: &TradeOff<'_> = smallest.map_err(|error| refusal(error.into()))?;

@@ -6,21 +6,28 @@
 //!
 //! Features that no table can combine, whatever its source, are refused by the generator instead.
 
-use super::scope::{FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
+use dabiao_codegen::Target;
+
+use super::scope::{FONT, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
 use super::{Format, Source, Spec};
 use crate::options::{Message, OptionSet, Setting, message};
 use crate::sources::Error;
 use crate::sources::literals::CodeLanguage;
 use crate::text::key::Radix;
 
+/// The targets that have the memory to unpack a table.
+const LARGE_TARGETS: [Target; 4] =
+    [Target::Generic, Target::X86_64, Target::Aarch64, Target::Wasm32];
+
 /// The option that selects each kind of source. A list is the default, and has none.
-fn kinds() -> [(SourceKinds, Setting); 5] {
+fn kinds() -> [(SourceKinds, Setting); 6] {
     [
         (KEYS, Spec::KEYS),
         (FORMULA, Source::FORMULA),
         (FUNCTION, Source::FUNCTION),
         (POINTS, Spec::POINTS),
         (UCD, Spec::FORMAT.of("ucd")),
+        (FONT, Spec::FORMAT.of("font")),
     ]
 }
 
@@ -31,11 +38,12 @@ impl Spec {
             Source::Formula(_) => FORMULA,
             _ if self.source.is_computed() => FUNCTION,
             _ if self.format == Some(Format::Ucd) => UCD,
+            _ if self.is_font() => FONT,
             _ if self.points => POINTS,
             _ if self.keys => KEYS,
             _ => LIST,
         };
-        let source: Message = asking_for(kind);
+        let source: Message = if kind == FONT { "a font".into() } else { asking_for(kind) };
         let conflict: Option<Message> = match self.first_inapplicable(kind) {
             Some((option, sources)) if kind == LIST => {
                 Some(message!("{} needs {}", option, asking_for(sources)))
@@ -94,6 +102,26 @@ impl Spec {
             }
             _ if is_computed && self.domain.is_empty() => {
                 message!("{} needs a {}", source, Self::DOMAIN)
+            }
+            _ if self.has_step() && !matches!(self.source, Source::Function(_)) => {
+                message!(
+                    "a step in {} is for {}; here, multiply the argument",
+                    Self::DOMAIN,
+                    Source::FUNCTION
+                )
+            }
+            _ if self.unpack && self.section.is_some() => {
+                message!("{} puts the table in RAM, so it takes no {}", Self::UNPACK, Self::SECTION)
+            }
+            _ if self.unpack
+                && self.target.is_some_and(|target| !LARGE_TARGETS.contains(&target)) =>
+            {
+                let (unpack, size) = (Self::UNPACK, Self::PREFER.of("size"));
+                message!(
+                    "{} is not for microcontrollers; for the least flash, give {}",
+                    unpack,
+                    size
+                )
             }
             _ if self.cc.is_some()
                 && self.format.is_some_and(|format| format != Format::Code(CodeLanguage::C)) =>

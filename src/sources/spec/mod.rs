@@ -12,15 +12,19 @@ mod conflicts;
 mod scope;
 mod words;
 
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use dabiao_codegen::builder::Scalar;
-use dabiao_codegen::{Extra, Goal, Name, Options, Outside, Section, Target, Tolerance};
+use dabiao_codegen::{
+    CodedLayouts, Extra, Goal, Name, Options, Outside, Section, Target, Tolerance,
+};
 
 use super::compiled::CommandLine;
 use super::exact::Factor;
+use super::font::{self, Characters};
 use super::formula::DomainVariable;
 use super::memory::HeldArray;
 use crate::batch::index::overlaps::Duplicates;
@@ -29,9 +33,11 @@ use crate::options::{OptionSet as _, Setting, options};
 use crate::text::key::Radix;
 use crate::text::{Hints, NumberNotation};
 use scope::PackStage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
-use scope::{ALL, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD};
+use scope::{ALL, FONT, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD, VALUES};
 pub(crate) use scope::{OptionScope, PackStage, Topic};
-pub(crate) use words::{ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share};
+pub(crate) use words::{
+    Depth, ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share,
+};
 
 /// Where a table's values come from.
 #[derive(Clone)]
@@ -100,16 +106,17 @@ options! {
         /// The result for a key or an index that is not in the table, and for an empty cell. Write
         /// it as you would a cell. For a record, give one value for all fields, or a list such as
         /// 0,idle
-        default: Option<String> => DEFAULT, AnyText("VALUE"), OptionScope(Reading, Topic::Any, ALL);
+        default: Option<String> => DEFAULT, AnyText("VALUE"), OptionScope(Reading, Topic::Any, VALUES);
         /// With --format ucd: make a table of whether each code point has this property, such as
         /// Alphabetic or Greek. Repeat the option for a union
         property: Vec<String> => PROPERTY, Several("NAME"), OptionScope(Reading, Topic::Keys, UCD);
         /// The text that marks a cell whose result does not matter, such as x, NaN, -1 or ''
-        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), OptionScope(Reading, Topic::List, ALL & !POINTS);
+        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), OptionScope(Reading, Topic::List, VALUES & !POINTS);
         /// The radix of the file's numbers, keys included
         radix: Option<Radix> => RADIX, One("RADIX"), OptionScope(Reading, Topic::List, LIST | KEYS | UCD);
         /// An argument of the formula or function, with its inclusive range, such as x=-128..127 or
-        /// x=-pi..pi. Repeat the option for up to four arguments
+        /// x=-pi..pi. Repeat the option for up to four arguments. With --function, n=0..1000000:1000 takes
+        /// every thousandth, and the lookup takes n / 1000
         domain: Vec<DomainVariable> => DOMAIN, Several("NAME=A..B"), OptionScope(Compiling, Topic::Formula, FORMULA | FUNCTION);
         /// The size of each of up to four dimensions, such as 50,50,50. With --keys: the number of
         /// rows and columns to cut a flat list into [default: one dimension]
@@ -124,11 +131,11 @@ options! {
         inverse: bool => INVERSE, Flag, OptionScope(Reading, Topic::Curve, POINTS);
         /// Multiply the values by this. Give one factor for all columns, or one for each. With
         /// --points, give one for x and one for y, such as 10,1000
-        scale: Vec<Factor> => SCALE, List("FACTORS"), OptionScope(Reading, Topic::List, ALL);
+        scale: Vec<Factor> => SCALE, List("FACTORS"), OptionScope(Reading, Topic::List, VALUES);
         /// Read a comma within a number as its decimal mark
         decimal_comma: bool => DECIMAL_COMMA, Flag, OptionScope(Reading, Topic::List, ROWS);
         /// The kind of file [default: from its name and contents]
-        format: Option<Format> => FORMAT, One("FORMAT"), OptionScope(Reading, Topic::Array, ROWS | UCD);
+        format: Option<Format> => FORMAT, One("FORMAT"), OptionScope(Reading, Topic::Array, ROWS | UCD | FONT);
         /// Take this array from a file that has several. If two have the same name, give NAME:LINE.
         /// Repeat the option for arrays that one pointer chooses among, or that repeat each other
         array: Vec<String> => ARRAY, Several("NAME"), OptionScope(Reading, Topic::Array, ROWS);
@@ -139,7 +146,7 @@ options! {
         origin: Vec<i128> => ORIGIN, List("INDICES"), OptionScope(Reading, Topic::List, LIST);
         /// The type of the result, or one type for each --column. A value that does not fit is an
         /// error
-        types: Vec<ResultType> => TYPE, List("TYPES"), OptionScope(Reading, Topic::Any, ALL);
+        types: Vec<ResultType> => TYPE, List("TYPES"), OptionScope(Reading, Topic::Any, VALUES);
         /// The type of the keys or of the argument [default: whole numbers]
         key_type: Option<KeyType> => KEY_TYPE, One("TYPE"), OptionScope(Reading, Topic::Keys, KEYS | FORMULA | POINTS);
         /// Ignore the case of ASCII letters in keys of text
@@ -148,18 +155,18 @@ options! {
         /// Allow each result to differ this much from the unrounded value: in the result's units,
         /// such as 1.5, or as a percentage of the range of all values, such as 0.1%. See also
         /// --relative-error
-        max_error: Option<Tolerance> => MAX_ERROR, One("E"), OptionScope(Searching, Topic::Curve, ALL);
+        max_error: Option<Tolerance> => MAX_ERROR, One("E"), OptionScope(Searching, Topic::Curve, VALUES);
         /// Allow each result to differ by this fraction of its own value, such as 1e-6 or 0.1%.
         /// With --max-error too, the larger allowance applies
-        relative_error: Option<Share> => RELATIVE_ERROR, One("R"), OptionScope(Searching, Topic::Curve, ALL);
+        relative_error: Option<Share> => RELATIVE_ERROR, One("R"), OptionScope(Searching, Topic::Curve, VALUES);
         /// Keep the results in order: those of a rising curve never fall, and those of a falling
         /// curve never rise
-        monotone: bool => MONOTONE, Flag, OptionScope(Searching, Topic::Curve, ALL);
+        monotone: bool => MONOTONE, Flag, OptionScope(Searching, Topic::Curve, VALUES);
         /// Also round correctly at these arguments, such as 4,9. By default, a curve's ends, zeros
         /// and signs are exact; `none` turns that off
-        exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), OptionScope(Searching, Topic::Curve, ALL);
+        exact_at: Vec<ExactPoint> => EXACT_AT, List("LIST"), OptionScope(Searching, Topic::Curve, VALUES);
         /// What to return for an index outside the table, so that the lookup cannot fail
-        outside: Option<Outside> => OUTSIDE, One("RULE"), OptionScope(Reading, Topic::Any, ALL);
+        outside: Option<Outside> => OUTSIDE, One("RULE"), OptionScope(Reading, Topic::Any, VALUES);
         /// Choose the fastest or the smallest lookup within the limits [default: a balance]
         prefer: Option<Goal> => PREFER, One("GOAL"), OptionScope(Searching, Topic::Cost, ALL);
         /// Choose the smallest lookup that makes at most this many table reads [default: 4 for an
@@ -177,9 +184,20 @@ options! {
         with: Vec<Extra> => WITH, List("LIST"), OptionScope(Shaping, Topic::Any, ALL);
         /// Compress the values of --type text. The lookup then returns each one decoded, in a
         /// struct
-        compress: bool => COMPRESS, Flag, OptionScope(Shaping, Topic::Keys, ALL);
+        compress: bool => COMPRESS, Flag, OptionScope(Shaping, Topic::Keys, VALUES);
         /// Stop a compiler, or one call of `compute`, after so many seconds [default: 30]
-        timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), OptionScope(Compiling, Topic::Array, ALL);
+        timeout: Option<Seconds> => TIMEOUT, One("SECONDS"), OptionScope(Compiling, Topic::Array, VALUES);
+
+        /// Make the source as short as it can be: the data is entropy-coded, and decoded into memory
+        /// at its first use. It is not for microcontrollers
+        unpack: bool => UNPACK, Flag, OptionScope(Shaping, Topic::Judge, ALL);
+        /// The characters to take: code points such as 32..126,0xB0, or a file of the text that is to
+        /// be shown. Repeat the option for more [default: all]
+        chars: Vec<Characters> => CHARS, Several("LIST|FILE"), OptionScope(Shaping, Topic::Font, FONT);
+        /// Draw a TrueType or OpenType font at this many pixels to the em
+        size: Option<NonZeroU8> => SIZE, One("PIXELS"), OptionScope(Shaping, Topic::Font, FONT);
+        /// Draw it with this many bits a pixel [default: 1]
+        depth: Option<Depth> => DEPTH, One("BITS"), OptionScope(Shaping, Topic::Font, FONT);
     }
 }
 
@@ -228,6 +246,18 @@ impl Spec {
         self.name.as_ref().map_or("table".to_owned(), Name::to_string)
     }
 
+    /// Whether the source is a font, by `--format` or else by its name.
+    pub fn is_font(&self) -> bool {
+        let is_named: bool =
+            matches!(&self.source, Source::File(path) if font::is_named_as_font(path));
+        self.format.map_or(is_named, |format| format == Format::Font)
+    }
+
+    /// Whether some `--domain` has a step.
+    pub fn has_step(&self) -> bool {
+        self.domain.iter().any(DomainVariable::has_step)
+    }
+
     /// How long a compiler, or one call of `compute`, may run.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout.map_or(30, |seconds| seconds.get().into()))
@@ -257,8 +287,13 @@ impl Spec {
             Some(Language::Rust) if self.section.is_none() && !self.compact => options.for_rust(),
             _ => options,
         };
-        // `--compact` asks for a short source, and so for the smallest layout. With a limit on the
-        // size, the goal is instead the fastest layout within that limit.
+        let options = match self.prefer.is_none() && self.max_bytes.is_none() {
+            _ if self.unpack => options.unpacked(),
+            true => options.with_coded_layouts(CodedLayouts::Never),
+            false => options,
+        };
+        // `--compact` asks for a short source, and so for the smallest layout that is still quick to
+        // read. With a limit on the size, the goal is instead the fastest layout within that limit.
         let implied: Option<Goal> = match self.max_source {
             Some(_) => Some(Goal::Speed),
             None => (self.compact && self.max_bytes.is_none()).then_some(Goal::Size),

@@ -31,6 +31,7 @@ pub(crate) enum Topic {
     Formula,
     Curve,
     Keys,
+    Font,
     Cost,
     /// A contest's online judge, which limits the size of the source.
     Judge,
@@ -46,7 +47,10 @@ pub(super) const POINTS: SourceKinds = 1 << 2;
 pub(super) const UCD: SourceKinds = 1 << 3;
 pub(super) const FORMULA: SourceKinds = 1 << 4;
 pub(super) const FUNCTION: SourceKinds = 1 << 5;
+pub(super) const FONT: SourceKinds = 1 << 6;
 
 /// The kinds that have rows of cells, in text or in an array.
 pub(super) const ROWS: SourceKinds = LIST | KEYS | POINTS;
-pub(super) const ALL: SourceKinds = ROWS | UCD | FORMULA | FUNCTION;
+/// The kinds whose values are numbers or words.
+pub(super) const VALUES: SourceKinds = ROWS | UCD | FORMULA | FUNCTION;
+pub(super) const ALL: SourceKinds = VALUES | FONT;

@@ -3,13 +3,14 @@
 //! Each implements [`OptionWord`]: by `choices!` if it is one of a fixed list, by `self_spelled!` if it
 //! has `FromStr` and `Display` of its own, and otherwise by hand.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU8, NonZeroU32};
 
 use dabiao_codegen::builder::Scalar::{self, Bool, Float, Signed, Text, Unsigned};
 use dabiao_codegen::{Extra, Goal, MAX_ENTRIES, Name, Outside, Section, Target, Tolerance};
 
 use super::super::compiled::CommandLine;
 use super::super::exact::Factor;
+use super::super::font::Characters;
 use super::super::formula::{DomainVariable, constant};
 use super::super::literals;
 use crate::batch::index::overlaps::Duplicates;
@@ -30,6 +31,7 @@ pub(crate) enum Format {
     Code(literals::CodeLanguage),
     /// A file of the Unicode Character Database.
     Ucd,
+    Font,
 }
 
 /// The type of the keys or of the argument, where that is not a whole number.
@@ -60,6 +62,10 @@ pub(crate) struct Share(pub f64);
 /// points that are exact by default.
 #[derive(Clone, Copy)]
 pub(crate) struct ExactPoint(pub Option<f64>);
+
+/// The bits of a font's pixel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Depth(pub u32);
 
 pub(crate) type Seconds = NonZeroU32;
 
@@ -98,6 +104,7 @@ choices! {
         "python" => Self::Code(literals::CodeLanguage::Python), "A list or tuple in Python source";
         "json" => Self::Code(literals::CodeLanguage::Json), "An array in JSON, or with --keys an object";
         "ucd" => Self::Ucd, "A file of the Unicode Character Database";
+        "font" => Self::Font, "A font in BDF, TrueType or OpenType";
     }
     KeyType {
         "text" => Self::Text, "Any text, with --keys";
@@ -123,6 +130,12 @@ choices! {
         "8" => Self::Of(8), "";
         "10" => Self::Of(10), "";
         "16" => Self::Of(16), "";
+    }
+    Depth {
+        "1" => Self(1), "";
+        "2" => Self(2), "";
+        "4" => Self(4), "";
+        "8" => Self(8), "";
     }
     Duplicates {
         "first" => Self::First, "";
@@ -176,7 +189,8 @@ self_spelled!(
     Target,
     Tolerance,
     Factor,
-    DomainVariable
+    DomainVariable,
+    Characters
 );
 
 /// A generated file records the compiler's command with its paths and definitions redacted.
@@ -187,6 +201,16 @@ impl OptionWord for CommandLine {
 
     fn word(&self) -> String {
         self.redacted()
+    }
+}
+
+impl OptionWord for NonZeroU8 {
+    fn parse(word: &str) -> Result<Self, String> {
+        word.trim().parse().map_err(|_| "give a whole number from 1 to 255".to_owned())
+    }
+
+    fn word(&self) -> String {
+        self.to_string()
     }
 }
 

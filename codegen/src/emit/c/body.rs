@@ -19,7 +19,9 @@ use crate::Lookup;
 use crate::emit::floats;
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
-use crate::program::{Block, Condition, Expr, IntType, Node, Operator, Scalar, Stage, Statement};
+use crate::program::{
+    Block, Condition, Expr, IntType, Node, Operator, Scalar, Stage, Statement, TextUse,
+};
 use crate::text::indented;
 
 /// Where `sincosf` puts its results. No other function has several that are not a struct.
@@ -103,7 +105,10 @@ impl CBody<'_> {
                     }
                 }
                 Statement::Write { index, byte } => {
-                    let byte: String = cast(self.lookup(), "char", &self.expr(byte));
+                    let byte: String = match self.scope.function.text {
+                        Some(TextUse::Buffer) => cast(self.lookup(), "char", &self.expr(byte)),
+                        _ => self.expr(byte),
+                    };
                     format!("{}[{}] = {byte};\n{rest}", self.scope.text_name(), self.bare(index))
                 }
                 Statement::While { condition, kind, steps, .. } => {
@@ -205,6 +210,7 @@ impl CBody<'_> {
             Node::Bytes(index) => {
                 let byte: String = format!("{}[{}]", self.scope.text_name(), self.bare(index));
                 match expr.ty.bits {
+                    _ if self.scope.function.text == Some(TextUse::Pixels) => byte,
                     u8::BITS => self.cast(expr.ty, &byte),
                     _ => format!("{}(&{byte})", private(self.lookup(), "word_at")),
                 }

@@ -14,7 +14,7 @@ use super::syntax::{comment, literal};
 use super::{names, returned};
 use crate::emit::spelling;
 use crate::lookup::{Example, ExampleArguments, LONGEST_EXAMPLE_TEXT};
-use crate::program::{Coding, IntType, Scalar, TextPurpose};
+use crate::program::{Coding, Glyph, IntType, Scalar, TextPurpose};
 use crate::text::INDENT;
 use crate::{Lookup, Target};
 
@@ -59,6 +59,10 @@ fn listed(lookup: &Lookup, arguments: &ExampleArguments) -> String {
 fn check(lookup: &Lookup, place: &str, scalar: Scalar, number: i128) -> Option<String> {
     let expected: String = match scalar {
         Scalar::Text => return check_text(lookup, place, number as usize),
+        Scalar::Glyph => {
+            let glyph: &Glyph = lookup.record.font.as_ref()?.glyphs.get(number as usize)?;
+            return Some(format!("{place}.advance == {}", glyph.advance));
+        }
         Scalar::Bool => (number != 0).to_string(),
         Scalar::Float(_) if !scalar.real(number).is_finite() => return None,
         Scalar::Float(32) => format!("{:?}f", f32::from_bits(number as u32)),

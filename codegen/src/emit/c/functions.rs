@@ -131,6 +131,8 @@ fn parameters(function: &Function) -> String {
     let text = function.text.map(|text| match text {
         TextUse::Key => format!("const char *{}", text.name()),
         TextUse::Buffer => format!("char *{}", text.name()),
+        TextUse::Pixels => format!("uint8_t *{}", text.name()),
+        TextUse::Elements(ty) => format!("{} *{}", int_type(ty), text.name()),
     });
     text.into_iter()
         .chain(function.parameters().iter().map(declare))

@@ -11,7 +11,7 @@
 //!
 //! Each file imports only those before it in this order, and none imports from this file: `syntax`,
 //! `platforms`, `names`, `returned`, `example`, `definition`, `sharing`, `placement`, `data`,
-//! `body`, `functions`, `texts`, `extras`, `vector_sets`, `vectors`, `many`, `arguments`, `libm`.
+//! `body`, `functions`, `texts`, `glyphs`, `extras`, `vector_sets`, `vectors`, `many`, `arguments`, `libm`.
 
 mod arguments;
 mod body;
@@ -20,6 +20,7 @@ mod definition;
 mod example;
 mod extras;
 mod functions;
+mod glyphs;
 #[cfg(feature = "approximate")]
 mod libm;
 mod many;
@@ -49,6 +50,7 @@ const ARRAY_RULES: ArrayRules = ArrayRules {
     has_rows: true,
     checks_bounds: false,
     limits_arrays: true,
+    has_base85: false,
 };
 
 const SIGNED_SHIFTS: &str = "\
@@ -129,7 +131,7 @@ fn includes(listing: &Listing<'_>) -> String {
 struct HeaderSections<'a> {
     listing: &'a Listing<'a>,
     sharing: Sharing<'a>,
-    /// The program's helpers, and then the accessors of its texts.
+    /// The program's helpers, and then the accessors of its texts or glyphs.
     helpers: Vec<Definition>,
     /// The getters, `NAME_copy` and `NAME_text`. None of them reads the data itself.
     getters: Vec<Definition>,
@@ -146,7 +148,7 @@ impl<'a> HeaderSections<'a> {
         let getters = functions::getters(listing).into_iter();
         Self {
             listing,
-            helpers: helpers.chain(accessors).collect(),
+            helpers: helpers.chain(accessors).chain(glyphs::accessor(listing, &sharing)).collect(),
             getters: getters.chain(extras::copy(lookup)).chain(extras::spelling(lookup)).collect(),
             entry: extras::entry(listing, &sharing),
             many: lookup.extras.many.map(|many| ManyFunction::new(listing, many, &sharing)),
@@ -166,6 +168,7 @@ impl<'a> HeaderSections<'a> {
         if lookup.wrapper.is_none() && lookup.math_bits.is_none() {
             parts.extend(returned::declarations(lookup));
         }
+        parts.extend(glyphs::declarations(lookup));
         parts.extend(extras::pointers(lookup));
         parts.extend(self.many.iter().map(|many| many.key_type.clone()));
         let declared = self.functions().filter(|one| one.has_prototype(lookup));

@@ -16,7 +16,6 @@ use super::names::private;
 use super::platforms::{self, Platform};
 use crate::emit::array::PrintedArray;
 use crate::emit::listing::Listing;
-use crate::emit::spelling::Spelling;
 use crate::{Lookup, Target};
 
 /// Without ELPM, `pgm_read_byte` reaches only this far.
@@ -65,7 +64,7 @@ pub(super) fn place_macro(lookup: &Lookup) -> Option<String> {
 
 /// Whether an array is read with `NAME_BYTE`, which lets gcc join neighbouring bytes into one load.
 pub(super) fn is_read_by_pointer(data: &PrintedArray) -> bool {
-    data.spelling != Spelling::Numbers || data.is_text
+    !data.spelling.has_elements() || data.is_text
 }
 
 /// The definitions of the macros that the arrays need, if they need any.

@@ -28,6 +28,8 @@ impl Platform {
     /// Whether this lookup's header needs the platform's branch.
     pub fn applies_to(self, lookup: &Lookup) -> bool {
         let platforms: &[Self] = match lookup.target {
+            // No small chip has the memory to unpack a table.
+            _ if lookup.is_unpacked => &[Self::X86, Self::Aarch64, Self::ArmWithClz, Self::Wasm],
             Target::Generic => return true,
             Target::Avr => &[Self::Avr],
             Target::CortexM0 | Target::Rv32ec => &[],

@@ -11,7 +11,7 @@
 use super::names::{self, private};
 use super::syntax::{cast, int_type, literal};
 use crate::Lookup;
-use crate::program::{Coding, Pattern, Record, Scalar, TextPurpose};
+use crate::program::{Coding, GLYPH_ACCESSOR, Pattern, Record, Scalar, TextPurpose};
 use crate::text::{self, INDENT};
 
 /// The member of a struct that only wraps an array.
@@ -64,7 +64,9 @@ pub(super) fn float_conversions(lookup: &Lookup) -> Vec<String> {
 
 /// Whether `NAME_value` is a struct.
 pub(super) fn is_struct(lookup: &Lookup) -> bool {
-    lookup.record.pattern != Pattern::One || lookup.decoded_capacity().is_some()
+    lookup.record.pattern != Pattern::One
+        || lookup.decoded_capacity().is_some()
+        || lookup.glyphs().is_some()
 }
 
 /// The struct that a compressed text is decoded into.
@@ -84,6 +86,7 @@ pub(super) fn type_of(lookup: &Lookup, scalar: Scalar) -> String {
             lookup.prefixed(lookup.record.decoded_type_suffix())
         }
         Scalar::Text => "const char *".to_owned(),
+        Scalar::Glyph => lookup.prefixed("value"),
         Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
             int_type(scalar.int_type())
         }
@@ -118,17 +121,19 @@ fn structure(members: &str, name: &str) -> String {
     format!("struct {{\n{}}} {name};\n", text::indented(members))
 }
 
-/// The operand `number` as the scalar that it stands for. A compressed text is no expression, and
-/// is left to [`stores`].
+/// The operand `number` as the scalar that it stands for. A compressed text or a glyph is no
+/// expression, and is left to [`stores`].
 pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String {
     match scalar {
         Scalar::Bool => format!("{number} != 0"),
         Scalar::Float(bits) => format!("{}({number})", from_bits_name(lookup, bits)),
         Scalar::Label => cast(lookup, &type_of(lookup, scalar), number),
         Scalar::Text => format!("{}({number})", private(lookup, &TextPurpose::Values.accessor())),
-        Scalar::Char | Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => {
-            number.to_owned()
-        }
+        Scalar::Char
+        | Scalar::Expression
+        | Scalar::Glyph
+        | Scalar::Unsigned(_)
+        | Scalar::Signed(_) => number.to_owned(),
     }
 }
 
@@ -137,13 +142,15 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: &str) -> String
 pub(super) fn stores(lookup: &Lookup, destination: [&str; 2], numbers: &[String]) -> String {
     let (record, scalars) = (&names::record(lookup), &lookup.verified.program().scalars);
     let store = |((place, number), &scalar): ((String, &String), &Scalar)| {
-        if scalar == Scalar::Text && lookup.record.is_compressed {
+        let decoder: Option<String> = match scalar {
+            Scalar::Text if lookup.record.is_compressed => Some(TextPurpose::Values.accessor()),
+            Scalar::Glyph => Some(GLYPH_ACCESSOR.to_owned()),
+            _ => None,
+        };
+        if let Some(decoder) = decoder {
             let address: String =
                 place.strip_prefix('*').map_or(format!("&{place}"), str::to_owned);
-            return format!(
-                "{}({number}, {address});\n",
-                private(lookup, &TextPurpose::Values.accessor())
-            );
+            return format!("{}({number}, {address});\n", private(lookup, &decoder));
         }
         format!("{place} = {};\n", converted(lookup, scalar, number))
     };

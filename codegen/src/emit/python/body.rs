@@ -3,7 +3,7 @@
 //! Python's integers have no limit, like the verifier's. So a step that is proved to fit its type
 //! needs nothing, and only one that wraps, or a cast that narrows, needs a mask.
 
-use super::data::array_name;
+use super::data::indexable;
 use super::returned;
 use super::syntax::private;
 use crate::emit::floats;
@@ -90,7 +90,7 @@ impl PythonBody<'_> {
             Node::Variable(variable) => self.scope.names[*variable].clone(),
             Node::Read(array, index) => match listing.access(*array, index) {
                 Access::Element { data, .. } => {
-                    format!("{}[{}]", array_name(listing.lookup, data), self.expr(index))
+                    format!("{}[{}]", indexable(listing.lookup, data), self.expr(index))
                 }
                 Access::Call(call) => self.expr(&call),
             },

@@ -5,12 +5,13 @@
 //! several modules can be pasted into one file.
 //!
 //! Each file imports only those before it in this order, and none imports from this file: `syntax`,
-//! `data`, `texts`, `returned`, `body`, `functions`, `extras`.
+//! `data`, `texts`, `glyphs`, `returned`, `body`, `functions`, `extras`.
 
 mod body;
 mod data;
 mod extras;
 mod functions;
+mod glyphs;
 mod returned;
 mod syntax;
 mod texts;
@@ -24,19 +25,22 @@ const ARRAY_RULES: ArrayRules = ArrayRules {
     has_rows: false,
     checks_bounds: false,
     limits_arrays: false,
+    has_base85: true,
 };
 
 /// The module, without its opening comment.
 pub(super) fn print(lookup: &Lookup) -> String {
     let listing = Listing::new(lookup, ARRAY_RULES);
-    let mut parts: Vec<String> = returned::declarations(lookup);
+    let mut parts: Vec<String> = returned::declarations(&listing);
+    parts.extend(glyphs::declarations(lookup));
     let [for_getters, for_the_rest] = listing.callers_first();
     parts.extend(functions::getters(&listing));
     parts.extend(extras::items(&listing));
     parts.extend(for_getters.iter().map(|one| functions::helper(&listing, one)));
     parts.extend(listing.verified.program().texts.iter().map(|one| texts::accessor(&listing, one)));
+    parts.extend(glyphs::accessor(&listing));
     parts.extend(for_the_rest.iter().map(|one| functions::helper(&listing, one)));
     parts.extend(listing.pools().map(|one| texts::pool(&listing, one)));
-    parts.extend(listing.arrays.iter().map(|data| data::array(lookup, data)));
+    parts.extend(listing.arrays.iter().map(|data| data::array(&listing, data)));
     format!("# fmt: off\n{}# fmt: on\n", parts.join("\n\n"))
 }

@@ -5,21 +5,29 @@
 
 use super::syntax::private;
 use crate::Lookup;
-use crate::program::{Coding, Pattern, Record, Scalar, TextPurpose};
+use crate::emit::listing::Listing;
+use crate::emit::spelling::Spelling;
+use crate::program::{Coding, GLYPH_ACCESSOR, Pattern, Record, Scalar, TextPurpose};
 use crate::text::{INDENT, indented};
 
 /// The imports, and the classes for labels and records.
-pub(super) fn declarations(lookup: &Lookup) -> Vec<String> {
+pub(super) fn declarations(listing: &Listing<'_>) -> Vec<String> {
+    let lookup: &Lookup = listing.lookup;
+    let has_base85: bool = listing.arrays.iter().any(|data| data.spelling == Spelling::Base85);
     let (name, record, scalars) =
         (&lookup.name, &lookup.record, &lookup.verified.program().scalars);
     let (has_labels, has_fields) = (!record.labels.is_empty(), !record.field_names.is_empty());
     let has_floats: bool = scalars.iter().any(|scalar| matches!(scalar, Scalar::Float(_)))
         || lookup.verified.getters()[0].coding == Coding::Float;
-    let imports: String = [("collections", has_fields), ("struct", has_floats)]
-        .into_iter()
-        .filter(|&(_, is_needed)| is_needed)
-        .map(|(module, _)| format!("import {module}\n"))
-        .collect();
+    let imports: String = [
+        ("base64", has_base85),
+        ("collections", has_fields || record.font.is_some()),
+        ("struct", has_floats),
+    ]
+    .into_iter()
+    .filter(|&(_, is_needed)| is_needed)
+    .map(|(module, _)| format!("import {module}\n"))
+    .collect();
     let mut parts: Vec<String> = Vec::from_iter((!imports.is_empty()).then_some(imports));
     if has_labels {
         let (base, ty) = (private(lookup, "Labels"), label_type(lookup));
@@ -63,6 +71,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: String) -> Stri
         Scalar::Char => format!("chr({number})"),
         Scalar::Label => format!("{}({number})", label_maker(lookup)),
         Scalar::Text => format!("{}({number})", private(lookup, &TextPurpose::Values.accessor())),
+        Scalar::Glyph => format!("{}({number})", private(lookup, GLYPH_ACCESSOR)),
         Scalar::Expression | Scalar::Unsigned(_) | Scalar::Signed(_) => number,
     }
 }

@@ -13,7 +13,7 @@ use super::syntax::{float_bits, ident, int_type, mask, module_name, number, pars
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
 use crate::program::{
-    Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement,
+    Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement, TextUse,
 };
 
 /// Prints the body of one function.
@@ -71,7 +71,10 @@ impl RustBody<'_> {
             Statement::Write { index, byte } => {
                 let (text, at, byte) =
                     (ident(self.scope.text_name()), self.text_index(index), self.expr(byte));
-                quote!(write_at(#text, #at, #byte);)
+                match self.scope.function.text {
+                    Some(TextUse::Elements(_)) => quote!(#text[#at] = #byte;),
+                    _ => quote!(write_at(#text, #at, #byte);),
+                }
             }
             Statement::While { condition, steps, .. } => {
                 let (test, steps) = (self.condition(condition), self.statements(steps, leave));

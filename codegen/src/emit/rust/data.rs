@@ -1,7 +1,7 @@
 //! A lookup's arrays in Rust, and the compile errors for targets that cannot hold them.
 //!
 //! Each array is a `static`, since a `const` would be copied at each use. A long one is a byte
-//! string, whose lines each end in a backslash.
+//! string, whose lines each end in a backslash. One that is unpacked is a `LazyLock`.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
@@ -36,6 +36,16 @@ pub(super) fn arrays(listing: &Listing<'_>) -> TokenStream {
     let array = |data: &PrintedArray| {
         let (docs, name) = (docs([&data.description]), array_name(data));
         let (element, length) = (int_type(data.element), number(data.length() as i128));
+        if let Spelling::Filled(helper) = data.spelling {
+            let fill: Ident = ident(&listing.helper(helper).name);
+            return quote! {
+                static #name: std::sync::LazyLock<std::vec::Vec<#element>> = std::sync::LazyLock::new(|| {
+                    let mut out = std::vec![0; #length];
+                    #fill(&mut out);
+                    out
+                });
+            };
+        }
         let contents: TokenStream = contents(data);
         quote!(#docs #placement static #name: [#element; #length] = #contents;)
     };
@@ -53,9 +63,7 @@ fn contents(data: &PrintedArray) -> TokenStream {
             data.contents.chunks(CHARACTERS_A_LINE).map(readable_line).collect()
         }
         Spelling::Bytes => data.contents.chunks(BYTES_A_LINE).map(escaped_line).collect(),
-        Spelling::Compact => spelling::escaped_lines(&data.contents, data.spelling)
-            .map(|line| line + "\\\n")
-            .collect(),
+        _ => spelling::escaped_lines(&data.contents, data.spelling).join("\\\n") + "\\\n",
     };
     byte_string(&lines)
 }
@@ -96,7 +104,8 @@ pub(super) fn refusals(lookup: &Lookup) -> TokenStream {
     let section: Option<&str> = section.filter(|_| lookup.bytes() > 0);
     let is_ram = |section: &str| section.starts_with(".data") || section.starts_with(".rodata");
     let mut refusals = TokenStream::new();
-    if section.map_or(lookup.bytes() > MAX_AVR_RAM, |section| !is_ram(section)) {
+    let is_large: bool = lookup.bytes() > MAX_AVR_RAM && !lookup.is_unpacked;
+    if section.map_or(is_large, |section| !is_ram(section)) {
         refusals.extend(quote!(#[cfg(target_arch = "avr")] compile_error!(#ON_AVR);));
     }
     if section.is_some_and(|section| !section.contains(',')) {

@@ -11,7 +11,7 @@ use super::returned;
 use super::syntax::{CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, parsed};
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
-use crate::program::{Coding, Function, Helper, IntType, Intrinsic, Node, Signature, TextUse};
+use crate::program::{Coding, Function, Helper, IntType, Intrinsic, Node, Signature};
 use crate::{Lookup, text};
 
 /// Clippy warns of a function with more one-letter names than this.
@@ -142,8 +142,10 @@ pub(super) fn helper(listing: &Listing<'_>, helper: &Helper) -> TokenStream {
         let word = ident(function.variables[0].0);
         body = quote!(#word.leading_zeros());
     }
-    // Many steps call each helper of a maths library, which would be too large with all inlined.
-    let always: Option<TokenStream> = listing.lookup.math_bits.is_none().then(|| quote!((always)));
+    // In a maths library or a decoder, a helper has several callers, and is too large for each to
+    // have a copy.
+    let is_shared: bool = listing.lookup.math_bits.is_some() || listing.verified.program().is_coded;
+    let always: Option<TokenStream> = (!is_shared).then(|| quote!((always)));
     quote! {
         #docs
         #[inline #always]
@@ -162,7 +164,9 @@ fn parameters(function: &Function) -> TokenStream {
     let text = function.text.into_iter().map(|text| {
         let name =
             ident(&format!("{}{}", if function.uses_text() { "" } else { "_" }, text.name()));
-        if text == TextUse::Key { quote!(#name: &[u8]) } else { quote!(#name: &mut [u8]) }
+        text.written_type()
+            .map(int_type)
+            .map_or(quote!(#name: &[u8]), |ty| quote!(#name: &mut [#ty]))
     });
     quote!(#(#text,)* #(#declared),*)
 }

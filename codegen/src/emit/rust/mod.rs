@@ -18,7 +18,7 @@
 //! comes through that module.
 //!
 //! Each file imports only those before it in this order, and none imports from this file: `syntax`,
-//! `format`, `data`, `returned`, `texts`, `body`, `functions`, `extras`, `many`.
+//! `format`, `data`, `returned`, `texts`, `glyphs`, `body`, `functions`, `extras`, `many`.
 
 mod body;
 mod data;
@@ -26,6 +26,7 @@ mod extras;
 #[cfg(feature = "rust")]
 mod format;
 mod functions;
+mod glyphs;
 mod many;
 mod returned;
 mod syntax;
@@ -42,12 +43,20 @@ use crate::Lookup;
 use crate::lookup::HandWrittenRust;
 
 /// A list of more than 16,000 numbers takes an unoptimised build script too long to format.
-const ARRAY_RULES: ArrayRules =
-    ArrayRules { longest_list: 16_000, has_rows: false, checks_bounds: true, limits_arrays: false };
+const ARRAY_RULES: ArrayRules = ArrayRules {
+    longest_list: 16_000,
+    has_rows: false,
+    checks_bounds: true,
+    limits_arrays: false,
+    has_base85: false,
+};
 
 /// The lints that the branch-free steps for a key of text would set off.
 const TEXT_KEY_LINTS: [&str; 2] =
     ["clippy::bool_to_int_with_if", "clippy::implicit_saturating_sub"];
+
+/// Those that a decoder of coded blocks would.
+const DECODER_LINTS: [&str; 2] = ["clippy::bool_to_int_with_if", "clippy::verbose_bit_mask"];
 
 /// The doc comment of the private module. It says why each reader has a test that never fails.
 const MODULE_SUMMARY: [&str; 2] = [
@@ -82,7 +91,8 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
             let (types, getters) = (returned::declarations(listing), functions::getters(listing));
             let extras: TokenStream = extras::items(listing);
             let many = lookup.extras.many.map(|extra| many::function(listing, extra));
-            (quote!(#types #getters #extras #many), TokenStream::new())
+            let glyphs: Option<TokenStream> = glyphs::items(listing);
+            (quote!(#types #glyphs #getters #extras #many), TokenStream::new())
         }
     };
     let helpers = listing
@@ -103,8 +113,9 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
     let style =
         ["clippy::inline_always", "clippy::many_single_char_names", "clippy::similar_names"];
     let for_keys = TEXT_KEY_LINTS.into_iter().filter(|_| lookup.takes_text());
-    let allowance =
-        allowing(CAST_LINTS.into_iter().chain(style).chain(for_keys).chain(case_lint(lookup)));
+    let for_decoders = DECODER_LINTS.into_iter().filter(|_| listing.verified.program().is_coded);
+    let others = for_keys.chain(for_decoders).chain(case_lint(lookup));
+    let allowance = allowing(CAST_LINTS.into_iter().chain(style).chain(others));
     let summary = (!lookup.is_compact && !listing.arrays.is_empty()).then(|| docs(MODULE_SUMMARY));
     let option = lookup.math_bits.is_none().then(|| {
         quote! {
@@ -112,7 +123,7 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
             pub(super) type Option<T> = core::option::Option<T>;
         }
     });
-    quote! {
+    let all: TokenStream = quote! {
         #public_items
 
         #summary
@@ -127,5 +138,6 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
             #texts
             #arrays
         }
-    }
+    };
+    if lookup.is_unpacked { syntax::without_const_functions(all) } else { all }
 }

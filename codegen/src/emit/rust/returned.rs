@@ -10,7 +10,7 @@ use quote::quote;
 use super::syntax::{docs, ident, module_name, number, parsed};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Pattern, Record, Scalar, TextPurpose, Texts};
+use crate::program::{GLYPH_ACCESSOR, Pattern, Record, Scalar, TextPurpose, Texts};
 
 /// The types that the user has not defined, and the functions that make values from numbers.
 pub(super) fn declarations(listing: &Listing<'_>) -> TokenStream {
@@ -45,7 +45,7 @@ fn scalars(lookup: &Lookup) -> &[Scalar] {
 
 /// The attributes of a generated type, whose name and members follow the user's words and not
 /// Rust's conventions.
-fn type_attributes() -> TokenStream {
+pub(super) fn type_attributes() -> TokenStream {
     quote! {
         #[rustfmt::skip]
         #[allow(dead_code, non_camel_case_types, non_snake_case, clippy::all, clippy::pedantic)]
@@ -126,7 +126,7 @@ pub(super) fn by_code(values: Vec<(i32, TokenStream)>) -> TokenStream {
 
 /// A maker. It lies outside the private module, where the user's types are in scope. `function` is
 /// all that follows its name.
-fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
+pub(super) fn maker(lookup: &Lookup, word: &str, function: TokenStream) -> TokenStream {
     let name: Ident = ident(&lookup.prefixed(word));
     quote! {
         #[rustfmt::skip]
@@ -175,6 +175,7 @@ fn scalar_types(lookup: &Lookup) -> Vec<TokenStream> {
         (Scalar::Text, ..) if record.is_compressed => {
             parsed(&lookup.prefixed(record.decoded_type_suffix()))
         }
+        (Scalar::Glyph, ..) => parsed(&lookup.prefixed("value")),
         (Scalar::Text, Some(texts), _) => text_type(texts),
         (Scalar::Expression, _, Some(ty)) => parsed(ty),
         _ => parsed(&scalar.to_string()),
@@ -190,6 +191,7 @@ pub(super) fn converted(lookup: &Lookup, scalar: Scalar, number: TokenStream) ->
         Scalar::Label => lookup.prefixed("labelled"),
         Scalar::Text if lookup.record.is_compressed => lookup.prefixed("decode"),
         Scalar::Text => format!("{}::{}", module_name(lookup), TextPurpose::Values.accessor()),
+        Scalar::Glyph => lookup.prefixed(GLYPH_ACCESSOR),
         Scalar::Expression => lookup.prefixed("expression"),
         Scalar::Bool | Scalar::Unsigned(_) | Scalar::Signed(_) => return number,
     });

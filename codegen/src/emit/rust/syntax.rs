@@ -1,6 +1,6 @@
 //! The smallest pieces of Rust: names, literals, types and attributes.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::Lookup;
@@ -76,6 +76,25 @@ pub(super) fn docs(lines: impl IntoIterator<Item = impl AsRef<str>>) -> TokenStr
 pub(super) fn allowing<'a>(lints: impl IntoIterator<Item = &'a str>) -> Option<TokenStream> {
     let lints: Vec<TokenStream> = lints.into_iter().map(parsed).collect();
     (!lints.is_empty()).then(|| quote!(#[allow(#(#lints),*)]))
+}
+
+/// The same items, with each `const fn` a plain `fn`.
+pub(super) fn without_const_functions(items: TokenStream) -> TokenStream {
+    let is_word =
+        |token: &TokenTree, word: &str| matches!(token, TokenTree::Ident(own) if own == word);
+    let mut kept: Vec<TokenTree> = Vec::new();
+    for token in items {
+        if is_word(&token, "fn") && kept.last().is_some_and(|last| is_word(last, "const")) {
+            kept.pop();
+        }
+        kept.push(match token {
+            TokenTree::Group(group) => {
+                Group::new(group.delimiter(), without_const_functions(group.stream())).into()
+            }
+            other => other,
+        });
+    }
+    kept.into_iter().collect()
 }
 
 /// The name of the private module. Private items lie in one, so that tables `t` and `T` can both

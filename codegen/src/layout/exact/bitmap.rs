@@ -20,7 +20,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::fields;
+use super::{fields, ramp};
 use crate::layout::plan::{Extent, Layout};
 use crate::layout::search::{LayoutKind, Search};
 use crate::layout::{Plan, Split, Values, majority};
@@ -49,7 +49,10 @@ pub(in crate::layout) fn plans(values: &Values, search: Search) -> Vec<Plan> {
         return Vec::new();
     }
     let deeper = search.deeper().without(LayoutKind::Bitmap);
-    let others = fields::plans(&Arc::new(others), search.target);
+    // The others are a ramp if the values only number the marked entries, as a font's do.
+    let others: Values = Arc::new(others);
+    let others =
+        [fields::plans(&others, search.target), ramp::plans(&others, deeper.deeper())].concat();
     let mut plans: Vec<Plan> = Vec::new();
     for shift in [search.target.narrowest().ilog2(), u16::BITS.ilog2()] {
         let word = |block: &[i64]| {

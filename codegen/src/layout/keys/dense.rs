@@ -54,15 +54,30 @@ pub(super) fn plans(map: SparseMap<'_>, target: Target) -> Vec<Plan> {
         .collect()
 }
 
+/// Plans with the same table in coded blocks, that are smaller than all `others`. It is given as
+/// its runs and gaps, so it may be of any length.
+#[cfg(feature = "coded")]
+pub(crate) fn coded_plans(map: SparseMap<'_>, others: &[Plan], target: Target) -> Vec<Plan> {
+    use crate::layout::coded::{Runs, run_plans};
+
+    let keys = Interval::new(map.aligned_origin(), map.hull().most);
+    let first_gap = (keys.least < map.hull().least).then_some((keys.least, map.absent));
+    let (firsts, values): (Vec<i128>, Vec<i64>) =
+        first_gap.into_iter().chain(map.with_gaps()).unzip();
+    let bounds = firsts.into_iter().chain([keys.most + 1]).map(|key| key - keys.least);
+    let Some(bounds) = crate::layout::values_from(bounds) else { return Vec::new() };
+    let window = KeyWindow { keys, origin: keys.least, absent: map.absent };
+    let wrap = |values: Plan| Plan::new(Dense { window, values }, &map.extent(), target);
+    run_plans(&Runs { values: Arc::new(values), bounds }, others, target)
+        .into_iter()
+        .filter_map(wrap)
+        .collect()
+}
+
 impl Layout for Dense {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         let Interval { least, most } = self.window.keys;
-        body.explain(|| {
-            format!(
-                "Every key from {least} to {most} has a place in the table, so no search is \
-                 needed."
-            )
-        });
+        body.explain(|| format!("Every key from {least} to {most} has a place in the table."));
         let offset = self.window.offset(body, &at[0]);
         self.values.item(body, role, offset)
     }

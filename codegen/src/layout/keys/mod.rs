@@ -8,12 +8,13 @@
 //! |---|---|---|
 //! | [`dense`] | Direct addressing | Clustered keys |
 //! | [`binary_search`] | Binary search of the runs' starts | A few keys, or wide ranges |
+//! | [`offsets`] | The same, for the distance from a key to its value | Ranges of a font |
 //! | [`trie`] | A multibit trie with shared nodes | Aligned ranges in a wide space |
 //! | [`hash`] | Perfect hashing, by hash and displace | Scattered keys |
 //! | [`text`] | Perfect hashing, and then a comparison | Keys of text |
 //! | [`ascii`] | A fast path ahead of another layout | Tables of all Unicode |
 //!
-//! [`key_plans`] proposes the first four. Both perfect hashes use [`hash_function`], whose
+//! [`key_plans`] proposes the first five. Both perfect hashes use [`hash_function`], whose
 //! constants are found by [`placing`] and [`buckets`].
 
 mod ascii;
@@ -22,6 +23,7 @@ mod buckets;
 mod dense;
 mod hash;
 mod hash_function;
+mod offsets;
 mod placing;
 mod text;
 mod trie;
@@ -34,6 +36,8 @@ use crate::program::{Body, Expr, Interval};
 
 pub(crate) use ascii::with_ascii_first;
 pub(crate) use binary_search::plain_plan as plain_key_plan;
+#[cfg(feature = "coded")]
+pub(crate) use dense::coded_plans as coded_key_plans;
 pub(crate) use hash::HashSlots;
 pub(crate) use text::{Priorities, TextFinders};
 
@@ -75,7 +79,7 @@ pub(crate) fn key_plans(
         direct = trie::plans(map, target, room);
     }
     let hashed: Vec<Plan> = slots.map(|slots| slots.value_plans(map, search)).unwrap_or_default();
-    [direct, binary_search::plans(map, search), hashed].concat()
+    [direct, binary_search::plans(map, search), offsets::plans(map, search), hashed].concat()
 }
 
 impl SparseMap<'_> {

@@ -128,11 +128,16 @@ impl Decoder {
         let (symbols, bytes) = (Interval::below(self.symbol_count + 1), self.alphabet.length());
         let symbol: Expr = body.variable("symbol", symbols, stack.peek(body).within(symbols));
         body.assign(&stack.top, &stack.top + stack.size);
-        body.repeat_as(Loop::Occasional, symbol.is_at_least(bytes), self.longest as u32, |body| {
-            let pair: Expr = self.pairs.item(body, PAIRS, &symbol - bytes);
-            stack.push(body, &pair >> self.width);
-            body.assign(&symbol, pair.modulo_bits(self.width));
-        });
+        body.repeat_as(
+            Loop::Averaging(1),
+            symbol.is_at_least(bytes),
+            self.longest as u32,
+            |body| {
+                let pair: Expr = self.pairs.item(body, PAIRS, &symbol - bytes);
+                stack.push(body, &pair >> self.width);
+                body.assign(&symbol, pair.modulo_bits(self.width));
+            },
+        );
         self.alphabet.value(body, ALPHABET, &[symbol])
     }
 }

@@ -122,8 +122,8 @@ impl Verified {
             Self::check_kernel(program.clone(), *helper, promise)?;
         }
         let getters: Vec<Getter> = claim.getters.iter().map(|(_, getter)| getter.clone()).collect();
-        let (outside, contents, readers) = (Vec::new(), Vec::new(), Vec::new());
-        let mut verified = Self { program, getters, outside, contents, readers };
+        let (outside, contents, readers, fillers) = Default::default();
+        let mut verified = Self { program, getters, outside, contents, readers, fillers };
         verified.load()?;
         let rounds_otherwise = |helper: &Helper| match helper.function.intrinsic {
             Some(Intrinsic::Rounded { bits }) => bits != claim.bits,

@@ -69,7 +69,8 @@ pub(super) fn run(arguments: &BenchTableArguments, is_json: bool) -> Result<(), 
     let spec: Spec = arguments.source.with(&arguments.options.0)?;
     let opponent: Opponent<'_> = match (&arguments.against, &spec.source) {
         (Some(path), _) => Opponent::Other(UserFunction::open(path, None, spec.timeout())?),
-        (None, Source::Function(path)) => {
+        // With a step, the function takes other arguments than the lookups do.
+        (None, Source::Function(path)) if !spec.has_step() => {
             Opponent::Source(UserFunction::open(path, spec.cc.as_ref(), spec.timeout())?)
         }
         (None, _) => Opponent::Nobody(Compiler::find(CompiledLanguage::C, spec.timeout())?),
@@ -79,9 +80,9 @@ pub(super) fn run(arguments: &BenchTableArguments, is_json: bool) -> Result<(), 
         let message = "--against compares one value, not a record: choose one --column";
         return Err(Failure::Usage(message.to_owned()));
     }
-    if loaded.has_text_keys() || loaded.has_texts() {
+    if loaded.has_text_keys() || loaded.has_texts() || spec.is_font() {
         let message =
-            "this times tables of numbers; for one of text, `pack --report` has estimates";
+            "this times tables of numbers; for text or a font, `pack --report` has estimates";
         return Err(Failure::Usage(message.to_owned()));
     }
     let table: Table = loaded.table(TABLE_NAME)?;

@@ -12,7 +12,7 @@ use crate::sources::spec::Topic;
 
 /// What `pack -h` shows after its usage line.
 pub(in super::super) const SHORT_HELP: &str = "\
-FILE is a list of numbers, a CSV, or source or object code with an array.
+FILE is a list of numbers, a CSV, a font, or code that has an array.
 
 Common options:
   -o, --output <FILE>       The file to write, which ends in .h, .rs or .py
@@ -39,7 +39,7 @@ macro_rules! heading {
     };
 }
 
-const HEADINGS: [(Topic, &str); 8] = [
+const HEADINGS: [(Topic, &str); 9] = [
     (Topic::Any, heading!("ANY TABLE", "squares.txt -o square.h")),
     (
         Topic::List,
@@ -61,6 +61,7 @@ const HEADINGS: [(Topic, &str); 8] = [
         Topic::Keys,
         heading!("KEYS, RANGES AND TEXT", "keywords.csv --keys --key-type text -o keyword.h"),
     ),
+    (Topic::Font, heading!("A FONT", "tiny.bdf --chars 32..126 -o tiny.h")),
     (Topic::Cost, heading!("FLASH AND SPEED", "squares.txt --target avr --report -o square.h")),
     (
         Topic::Judge,

@@ -42,7 +42,7 @@ pub(super) struct PackArguments {
     #[arg(long)]
     json: bool,
 
-    /// Draw the curve, its error and the layouts' costs in this SVG file
+    /// Draw the curve and its error, or a font's glyphs, and the layouts' costs in this SVG file
     #[arg(long, value_name = "FILE", conflicts_with = "check")]
     plot: Option<PathBuf>,
 }
