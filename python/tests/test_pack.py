@@ -353,3 +353,11 @@ def test_writing_spares_the_source_and_says_where_it_fails(monkeypatch):
     monkeypatch.chdir("elsewhere")
     with pytest.raises(ValueError, match="is an input"):
         packed.write("../table.h")
+
+
+def test_a_font_gives_its_glyphs():
+    font = pack(Path(__file__).parents[2] / "docs/examples/tiny.bdf", chars="0xB0,0x2D")
+    degree = (3, 3, 0, 4, 4, b"\x40\xa0\x40")
+    assert (font(ord("°")), font(ord("0"))) == (degree, None)
+    assert font(np.array([0x2D, 0xB0]))[1].pixels == degree[5]
+    assert "U+00B0" in font.plot()

@@ -1,12 +1,14 @@
 //! Output for a contest's online judge, which takes one source file of limited size.
 //!
-//! These tests cover `--compact` and `--max-source`, and the built-in tables as Python and CSV,
+//! These tests cover `--compact`, `--unpack`, `--max-source` and a stepped `--function`, and the built-in tables as Python and CSV,
 //! which are compared with the game's independent values. The last two cover paths: which folders a
 //! run creates, and how a file records its input.
 
 use std::fs;
 
+use crate::support::packed::compiled_results;
 use crate::support::programs::{DABIAO_GEN, dabiao_gen, run_in, run_words};
+use crate::support::project::Project;
 use crate::support::reference::Reference;
 
 /// The factorials of 0 to 9,999 modulo 1,000,000,007, one a line: a typical contest table, whose
@@ -35,6 +37,58 @@ fn ten_thousand_factorials_fit_in_56_kb_of_plain_ascii() {
     }
     let ran = dabiao_gen("pack - --lang c --name f --report", "1\n5\n2\n");
     assert!(ran.err.ends_with(&format!("Source: {} bytes.\n", ran.out.len())), "{}", ran.err);
+}
+
+#[test]
+fn the_primes_below_a_million_unpack_from_45_kb() {
+    let mut is_prime: Vec<bool> = (0..1_000_000).map(|number| number > 1).collect();
+    for factor in 2..1000 {
+        is_prime[factor * factor..].iter_mut().step_by(factor).for_each(|one| *one = false);
+    }
+    let primes = (0..).zip(is_prime).filter(|&(_, is_prime)| is_prime);
+    let primes: Vec<i64> = primes.map(|(number, _)| number).collect();
+    let project =
+        Project::with("p.txt", &String::from_iter(primes.iter().map(|one| format!("{one}\n"))));
+    let header: String = project.pack("p.txt --compact --unpack --max-source 45000").ok();
+    assert_eq!(compiled_results(&header, 0..=78_497), primes);
+    assert!(!["AVR", "SDCC", "ESP8266", "??", " \n"].iter().any(|word| header.contains(word)));
+    assert_eq!(project.evaluate("p.txt --unpack", "t_get(78_497), t_get(78_498)"), "999983 None");
+
+    project.pack("p.txt --compact --max-source 45000").fails(1, "--unpack writes the shortest");
+    assert!(!project.pack("p.txt --compact --report").err.contains("coded/"));
+    project.pack("p.txt --unpack --target avr").fails(2, "not for microcontrollers");
+    project.pack("p.txt --unpack --section .x").fails(2, "takes no --section");
+}
+
+#[test]
+fn a_stepped_function_is_called_once_at_each_point_in_order() {
+    let counting = "long long compute(int x, int y) { static int calls; return ++calls * 10000LL + x * 10 + y; }";
+    let project = Project::with("f.c", counting);
+    let all: &str = "[t_get(i, j) for i in range(-2, 3) for j in range(3)]";
+    assert_eq!(
+        project.evaluate("--function f.c --domain x=-70..199:100 --domain y=4..9:3", all),
+        "[None, None, None, None, 9304, 19307, None, 30304, 40307, None, 51304, 61307, None, None, None]"
+    );
+    project.pack("--function f.c --domain x=0..9:0 --domain y=0..1").fails(2, "a step is");
+    project.pack("--formula x --domain x=0..9:3").fails(2, "is for --function");
+}
+
+#[test]
+fn a_failure_that_earlier_calls_lead_to_is_named_by_its_own_argument() {
+    let project =
+        Project::with("f.c", "int compute(int n) { static int sum; return sum += 1000000; }");
+    project.pack("--function f.c --domain n=0..50000:10").fails(1, "compute(21470) ");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_function_may_recurse_a_million_calls_deep() {
+    let deep = "int compute(int n) { volatile char room[40] = {1}; return n ? compute(n - 1) + room[0] : 0; }";
+    let project = Project::with("f.c", deep);
+    assert_eq!(
+        project.evaluate("--function f.c --domain n=0..1000000:1000000", "t_get(1)"),
+        "1000000"
+    );
 }
 
 #[test]

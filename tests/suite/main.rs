@@ -13,6 +13,7 @@ mod dialects;
 mod emit;
 mod engine;
 mod exact_points;
+mod fonts;
 mod formats;
 mod formulas;
 mod functions;

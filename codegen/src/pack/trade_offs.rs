@@ -95,6 +95,17 @@ impl<'a> TradeOffs<'a> {
             criteria.callers_time = DRAWING_TIME * largest.unwrap_or(0);
             criteria.takes_coded = true;
         }
+        // Within a budget the fastest layout wins, so coded blocks matter only if no other fits.
+        if criteria.searches_coded && criteria.goal == Some(Goal::Speed) && !criteria.lists_coded {
+            let quick = Self::with_criteria(table, Criteria { searches_coded: false, ..criteria });
+            if !matches!(quick.chosen, Err(Error::Budget { .. })) {
+                return quick;
+            }
+        }
+        Self::with_criteria(table, criteria)
+    }
+
+    fn with_criteria(table: &'a Table, criteria: Criteria) -> Self {
         let searched = table.validate(Demand::Layouts).and_then(|()| {
             // If all fits to samples fail their proofs, a fit to every point may still do.
             Self::search(table, criteria, false).or_else(|failure| match failure {

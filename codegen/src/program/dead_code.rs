@@ -30,6 +30,11 @@ fn drop_unused(statements: &mut Vec<Statement>, is_used: &mut [bool]) {
                 condition.walk(&mut |expr| mark(expr, is_used));
                 *steps = needed_in_loop(steps, is_used);
             }
+            Statement::Let(variable, value) => {
+                // Each turn of a loop has its own, so no turn reads what the one before has left.
+                is_used[*variable] = false;
+                value.walk(&mut |expr| mark(expr, is_used));
+            }
             _ => statement.walk(&mut |expr| mark(expr, is_used)),
         }
     }

@@ -406,3 +406,56 @@ fn a_decoder_that_is_wrong_or_leaves_its_buffer_is_a_mismatch() {
     assert!(!is_sound([b"a", b"b"], 1, true));
     assert!(!is_sound([b"a", b"b"], 2, false));
 }
+
+#[test]
+fn a_decoder_is_resumed_only_if_what_it_seeks_decides_nothing_but_its_end() {
+    // Each turn adds 1, and with `peeks` also what is sought. A run that went on from the last call
+    // would then give the sum of all indices so far, and a true one gives their product.
+    let is_proved = |peeks: bool, max_turns: u32, expected: fn(i128) -> i128| {
+        let write = |body: &mut Body<'_>, i: &Expr| {
+            let parameters = [("block", Interval::below(2)), ("sought", Interval::below(128))];
+            let decoder = body.add_helper(["decode_block", ""], &parameters, |body, given| {
+                let end = body.variable("end", Interval::below(129), 0.into());
+                let sum = body.variable("sum", Interval::below(20_000), given[0].clone());
+                body.repeat(given[1].is_at_least(&end), max_turns, |body| {
+                    body.assign(&sum, &sum + if peeks { given[1].clone() } else { 1.into() });
+                    body.assign(&end, &end + 1);
+                });
+                sum
+            });
+            body.call(decoder, &[i >> 7, i & 127])
+        };
+        is_verified(write, expected)
+    };
+    assert!(is_proved(false, 128, |i| i / 128 + i % 128 + 1));
+    assert!(!is_proved(false, 128, |i| i % 128 + 1));
+    assert!(!is_proved(false, 127, |i| i / 128 + i % 128 + 1));
+    assert!(is_proved(true, 128, |i| i / 128 + (i % 128) * (i % 128 + 1)));
+    assert!(!is_proved(true, 128, |i| i / 128 + (i % 128) * (i % 128 + 1) / 2));
+}
+
+#[test]
+fn an_array_is_filled_only_by_a_helper_that_writes_all_of_it_rightly() {
+    let is_filled = |count: usize, value: i32, reads_itself: bool| {
+        let array = zeros(256);
+        let mut lookup = verified(|body, i| body.element(&array, Role::VALUES, i), |_| 0).unwrap();
+        let add = |program: &mut Program| {
+            let filler = program.function(&[], |body, _| {
+                body.take_text(TextUse::Elements(array.element));
+                body.count_up("at", &count.into(), |body, at| {
+                    let own = body.element(&array, Role::VALUES, at);
+                    body.write_at(at, if reads_itself { own } else { value.into() });
+                });
+                0.into()
+            });
+            program.add("unpack_array", filler)
+        };
+        lookup.fill_by(0, add).is_ok()
+    };
+    assert!(is_filled(256, 0, false));
+    for (count, value, reads_itself) in
+        [(255, 0, false), (257, 0, false), (256, 1, false), (256, 0, true)]
+    {
+        assert!(!is_filled(count, value, reads_itself), "{count}, {value}, {reads_itself}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The generator through its public API, with the code that it prints compiled and run.
 
+mod coded;
 mod compiled;
 mod curves;
 mod dense;

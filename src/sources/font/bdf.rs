@@ -29,7 +29,7 @@ use crate::text::lines::whole_text;
 
 /// A line that is not empty and no comment.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct BdfLine<'a> {
     place: Place,
     keyword: &'a str,
     /// All that follows the keyword.
@@ -37,7 +37,7 @@ struct Line<'a> {
 }
 
 /// The lines of the header or of one glyph, by their keywords in capitals.
-struct Section<'a>(BTreeMap<String, Line<'a>>);
+struct Statements<'a>(BTreeMap<String, BdfLine<'a>>);
 
 /// Adds the wanted glyphs to `set`, and returns the rest of the font.
 pub(super) fn read(
@@ -47,7 +47,7 @@ pub(super) fn read(
     note: &dyn Fn(Message),
 ) -> Result<Font, Error> {
     let text: String = whole_text(bytes).unwrap_or_default();
-    let lines = text.lines().zip(1..).filter_map(Line::new);
+    let lines = text.lines().zip(1..).filter_map(BdfLine::new);
     let mut lines = lines.skip_while(|line| !line.is("STARTFONT")).peekable();
     if lines.peek().is_none() {
         bail!("it is no font in BDF, which starts with STARTFONT, and none in TrueType");
@@ -58,16 +58,17 @@ pub(super) fn read(
             option
         )));
     }
-    let header = Section::of(std::iter::from_fn(|| {
+    let header = Statements::of(std::iter::from_fn(|| {
         lines.next_if(|line| !line.is("STARTCHAR") && !line.is("ENDFONT"))
     }));
     let (font, charset) = (header.font()?, header.charset(note));
 
     let (mut count, mut first_lines) = (0, BTreeMap::<u32, Place>::new());
     while let Some(start) = lines.next_if(|line| line.is("STARTCHAR")) {
-        let is_within =
-            |line: &Line<'_>| !["STARTCHAR", "ENDCHAR", "ENDFONT"].iter().any(|word| line.is(word));
-        let body: Vec<Line<'_>> = std::iter::from_fn(|| lines.next_if(is_within)).collect();
+        let is_within = |line: &BdfLine<'_>| {
+            !["STARTCHAR", "ENDCHAR", "ENDFONT"].iter().any(|word| line.is(word))
+        };
+        let body: Vec<BdfLine<'_>> = std::iter::from_fn(|| lines.next_if(is_within)).collect();
         if lines.next_if(|line| line.is("ENDCHAR")).is_none() {
             return Err(start.refuse("this glyph has no ENDCHAR; the file may be cut short"));
         }
@@ -103,16 +104,19 @@ pub(super) fn read(
 
 /// A glyph, and its code unless it has none. `body` is the lines between its first and its last.
 fn read_glyph(
-    start: Line<'_>,
-    body: &[Line<'_>],
-    header: &Section<'_>,
+    start: BdfLine<'_>,
+    body: &[BdfLine<'_>],
+    header: &Statements<'_>,
     font: &Font,
 ) -> Result<(Option<u32>, Glyph), Error> {
     let (own, rows) =
         body.split_at(body.iter().position(|line| line.is("BITMAP")).unwrap_or(body.len()));
-    let (own, rows) = (Section::of(own.iter().copied()), rows.get(1..).unwrap_or_default());
+    let (own, rows) = (Statements::of(own.iter().copied()), rows.get(1..).unwrap_or_default());
     let lacks = |keyword: &str| start.refuse(format!("this glyph has no {keyword}"));
     let [code] = own.numbers("ENCODING")?.ok_or_else(|| lacks("ENCODING"))?;
+    if code > u32::from(char::MAX) as i32 {
+        return Err(start.refuse("this glyph's code is beyond 0x10FFFF, the last code point"));
+    }
     let [width, height, x_offset, y_offset] = own.numbers("BBX")?.ok_or_else(|| lacks("BBX"))?;
     let [advance] =
         own.numbers("DWIDTH")?.or(header.numbers("DWIDTH")?).ok_or_else(|| lacks("DWIDTH"))?;
@@ -137,7 +141,7 @@ fn read_glyph(
     Ok((code.try_into().ok(), glyph))
 }
 
-impl<'a> Line<'a> {
+impl<'a> BdfLine<'a> {
     fn new((text, number): (&'a str, u64)) -> Option<Self> {
         let (keyword, rest) =
             text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
@@ -165,8 +169,8 @@ impl<'a> Line<'a> {
     }
 }
 
-impl<'a> Section<'a> {
-    fn of(lines: impl Iterator<Item = Line<'a>>) -> Self {
+impl<'a> Statements<'a> {
+    fn of(lines: impl Iterator<Item = BdfLine<'a>>) -> Self {
         Self(lines.map(|line| (line.keyword.to_ascii_uppercase(), line)).collect())
     }
 

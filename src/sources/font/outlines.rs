@@ -31,7 +31,7 @@ struct Rasteriser<'a> {
 
 /// An outline as zeno takes it, with y downwards.
 #[derive(Default)]
-struct Outline(Vec<Command>);
+struct Contours(Vec<Command>);
 
 /// Adds the wanted glyphs to `set`, and returns the rest of the font. Of a collection, this is the
 /// first font.
@@ -82,7 +82,7 @@ pub(super) fn read(bytes: &[u8], spec: &Spec, set: &mut GlyphSet<'_>) -> Result<
 impl Rasteriser<'_> {
     /// The error is the end of a sentence about the glyph.
     fn draw(&self, id: GlyphId) -> Result<Glyph, String> {
-        let mut outline = Outline::default();
+        let mut outline = Contours::default();
         let drawn =
             self.outlines.get(id).ok_or("is missing or damaged")?.draw(&self.hinting, &mut outline);
         let hinted: Option<f32> =
@@ -107,7 +107,7 @@ impl Rasteriser<'_> {
     }
 }
 
-impl OutlinePen for Outline {
+impl OutlinePen for Contours {
     fn move_to(&mut self, x: f32, y: f32) {
         self.0.move_to([x, -y]);
     }

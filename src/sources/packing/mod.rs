@@ -121,16 +121,16 @@ impl<'a> LayoutSearch<'a> {
             if let Some((budget, printer)) = spec.max_source.zip(self.printer) {
                 trade_offs.limit_source(budget, |lookup| printer.text(lookup).len() as u64);
                 if trade_offs.chosen().is_err() && !spec.unpack {
-                    let shortest = message!(
-                        "{} writes the shortest file, which is decoded at its first use",
-                        Spec::UNPACK
-                    );
+                    let (compact, unpack) = (Spec::COMPACT, Spec::UNPACK);
                     let message = match spec.compact {
-                        true => shortest,
+                        true => message!(
+                            "{} writes the shortest file, which is decoded at its first use",
+                            unpack
+                        ),
                         false => message!(
-                            "{} writes the same data in a shorter file, and {}",
-                            Spec::COMPACT,
-                            shortest
+                            "{} writes the same data in a shorter file, and {} in the shortest",
+                            compact,
+                            unpack
                         ),
                     };
                     front_end.note(Remark { place: None, message });

@@ -7,15 +7,12 @@
 //! The first byte of an input chooses from `READERS`, the next two choose from `CHOICES`, and the
 //! rest is the file.
 
-use std::any::Any;
-use std::io::{self, Cursor};
-use std::path::Path;
-
 use dabiao_codegen::builder::{Builder, ColumnNumbers, Points, Scalar};
 
+use super::OneFile;
 use crate::options::{GivenValue, OptionSet};
 use crate::sources::spec::Format;
-use crate::sources::{self, FrontEnd, Loaded, Remark, Spec, Stream, join};
+use crate::sources::{self, Loaded, Spec, join};
 use crate::text::Hints;
 
 /// An option's name in its declaration, and its value. An empty value gives a flag, and `no` turns
@@ -43,21 +40,6 @@ const CHOICES: [[Choice; 4]; 8] = [
     [NONE, ("TRIM", "no"), ("DONT_CARE", " "), ("DONT_CARE", "x")],
     [NONE, ("SHAPE", "2,2"), ("KEY_COLUMN", "2"), ("KEY_COLUMN", "k")],
 ];
-
-/// A front end for which every path opens as these bytes, and which drops all notes.
-struct OneFile<'a>(&'a [u8]);
-
-impl FrontEnd for OneFile<'_> {
-    fn open(&self, _: &Path) -> io::Result<Stream> {
-        Ok(Box::new(Cursor::new(self.0.to_vec())))
-    }
-
-    fn note(&self, _: Remark) {}
-
-    fn begin(&self, _: &'static str) -> Box<dyn Any> {
-        Box::new(())
-    }
-}
 
 pub fn check(bytes: &[u8]) {
     let [reader, first, second, input @ ..] = bytes else { return };

@@ -5,7 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::syntax::{
-    CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, number, parsed,
+    CAST_LINTS, allowing, common_lints, docs, ident, int_type, module_name, number, parsed,
 };
 use super::{functions, returned};
 use crate::Lookup;
@@ -96,7 +96,7 @@ fn entries(listing: &Listing<'_>, EntryList { count, keys }: EntryList) -> Token
         .into_iter()
         .chain(narrow.as_ref().map(|_| "clippy::cast_possible_truncation"));
     let narrow = narrow.into_iter();
-    let allowance = allowing(lints.chain(case_lint(lookup)));
+    let allowance = allowing(lints.chain(common_lints(lookup)));
     quote! {
         #docs
         #[rustfmt::skip]

@@ -8,7 +8,9 @@ use quote::quote;
 
 use super::body::{FunctionSite, RustBody};
 use super::returned;
-use super::syntax::{CAST_LINTS, allowing, case_lint, docs, ident, int_type, module_name, parsed};
+use super::syntax::{
+    CAST_LINTS, allowing, common_lints, docs, ident, int_type, module_name, parsed,
+};
 use crate::emit::listing::Listing;
 use crate::emit::scope::Scope;
 use crate::program::{Coding, Function, Helper, IntType, Intrinsic, Node, Signature};
@@ -115,7 +117,8 @@ pub(super) fn public(
         let gap: Option<String> = (lines.len() > 1).then(String::new);
         lines.splice(..1, own.iter().cloned().chain(gap));
     }
-    let (docs, allowance) = (docs(lines), allowing(lints.iter().copied().chain(case_lint(lookup))));
+    let (docs, allowance) =
+        (docs(lines), allowing(lints.iter().copied().chain(common_lints(lookup))));
     let visibility: TokenStream =
         parsed(if signature.is_private { "" } else { &lookup.visibility });
     let name = ident(&lookup.prefixed(signature.suffix));

@@ -10,7 +10,7 @@ use quote::{ToTokens, quote};
 
 use super::body::{FunctionSite, RustBody};
 use super::returned;
-use super::syntax::{allowing, case_lint, docs, ident, int_type, module_name, number, parsed};
+use super::syntax::{allowing, common_lints, docs, ident, int_type, module_name, number, parsed};
 use crate::emit::listing::Listing;
 use crate::emit::scope::{NAMES_IN_MANY, Scope, carrier_names};
 use crate::lookup::Many;
@@ -39,7 +39,7 @@ pub(super) fn function(listing: &Listing<'_>, many: Many) -> TokenStream {
     let docs: TokenStream =
         docs([&*Many::summary(&lookup.name), "", "# Panics", "If the slices differ in length."]);
     let (allowance, visibility) =
-        (allowing(LINTS.into_iter().chain(case_lint(lookup))), parsed(&lookup.visibility));
+        (allowing(LINTS.into_iter().chain(common_lints(lookup))), parsed(&lookup.visibility));
     quote! {
         #docs
         #[rustfmt::skip]

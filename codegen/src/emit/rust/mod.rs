@@ -34,7 +34,7 @@ mod texts;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syntax::{CAST_LINTS, allowing, case_lint, docs, ident, module_name};
+use syntax::{CAST_LINTS, allowing, common_lints, docs, ident, module_name};
 pub(super) use texts::with_literals;
 
 use super::listing::Listing;
@@ -55,8 +55,9 @@ const ARRAY_RULES: ArrayRules = ArrayRules {
 const TEXT_KEY_LINTS: [&str; 2] =
     ["clippy::bool_to_int_with_if", "clippy::implicit_saturating_sub"];
 
-/// Those that a decoder of coded blocks would.
-const DECODER_LINTS: [&str; 2] = ["clippy::bool_to_int_with_if", "clippy::verbose_bit_mask"];
+/// Those that a decoder of coded blocks would. Its value starts as a number that no step need read.
+const DECODER_LINTS: [&str; 3] =
+    ["unused_assignments", "clippy::bool_to_int_with_if", "clippy::verbose_bit_mask"];
 
 /// The doc comment of the private module. It says why each reader has a test that never fails.
 const MODULE_SUMMARY: [&str; 2] = [
@@ -114,7 +115,7 @@ fn tokens(listing: &Listing<'_>) -> TokenStream {
         ["clippy::inline_always", "clippy::many_single_char_names", "clippy::similar_names"];
     let for_keys = TEXT_KEY_LINTS.into_iter().filter(|_| lookup.takes_text());
     let for_decoders = DECODER_LINTS.into_iter().filter(|_| listing.verified.program().is_coded);
-    let others = for_keys.chain(for_decoders).chain(case_lint(lookup));
+    let others = for_keys.chain(for_decoders).chain(common_lints(lookup));
     let allowance = allowing(CAST_LINTS.into_iter().chain(style).chain(others));
     let summary = (!lookup.is_compact && !listing.arrays.is_empty()).then(|| docs(MODULE_SUMMARY));
     let option = lookup.math_bits.is_none().then(|| {

@@ -103,8 +103,12 @@ pub(super) fn module_name(lookup: &Lookup) -> Ident {
     ident(&lookup.prefixed("packed"))
 }
 
-/// The lint to allow on an item with the table's prefix, unless that is snake case.
-pub(super) fn case_lint(lookup: &Lookup) -> Option<&'static str> {
+/// The lints to allow on any item with the table's prefix: for a prefix that is not snake case, and
+/// for the steps of an unpacked lookup, which clippy spares only in a `const fn`.
+pub(super) fn common_lints(lookup: &Lookup) -> Vec<&str> {
     let prefix: String = lookup.prefixed("");
-    (prefix != prefix.to_lowercase() || prefix.contains("__")).then_some("non_snake_case")
+    let case =
+        (prefix != prefix.to_lowercase() || prefix.contains("__")).then_some("non_snake_case");
+    let not_const = ["clippy::cast_lossless", "clippy::manual_range_contains"];
+    case.into_iter().chain(not_const.into_iter().filter(|_| lookup.is_unpacked)).collect()
 }

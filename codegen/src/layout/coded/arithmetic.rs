@@ -72,7 +72,7 @@ struct Learner {
 
 /// The encoder's side of the range. The code is to lie from `low` to below `low + range`, and `low`
 /// has as many bits as the decoder has taken by then.
-struct Encoder {
+struct RangeEncoder {
     low: Vec<bool>,
     range: u32,
 }
@@ -204,7 +204,7 @@ impl Learner {
     }
 }
 
-impl Encoder {
+impl RangeEncoder {
     fn decide(&mut self, level: usize, is_yes: bool) {
         while self.range < MIN_RANGE {
             self.range *= 2;
@@ -241,7 +241,7 @@ impl Encoder {
 
 impl Coder for ArithmeticCode {
     fn encode(&self, model: &dyn Model, block: usize) -> Vec<bool> {
-        let mut encoder = Encoder { low: Vec::new(), range: 1 };
+        let mut encoder = RangeEncoder { low: Vec::new(), range: 1 };
         model.symbols(block, &mut |symbol, clues| {
             let mut next: Option<usize> = Some(self.decisions.len() - 1);
             while let Some(Decision { least_high, branches, root }) =

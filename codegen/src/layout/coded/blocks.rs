@@ -73,7 +73,8 @@ fn plans(forms: impl Fn(usize) -> Vec<Sequence>, others: &[Plan], target: Target
     plans
 }
 
-fn plan(decoder: SequenceDecoder, target: Target) -> Option<Plan> {
+/// `None` if some step would need more than 64 bits.
+pub(super) fn plan(decoder: SequenceDecoder, target: Target) -> Option<Plan> {
     let sequence: &Sequence = &decoder.sequence;
     let extent =
         Extent { axes: vec![Interval::new(0, sequence.length() - 1)], interval: sequence.interval };

@@ -6,7 +6,7 @@
 
 use super::model::Budget;
 use super::sequence::Sequence;
-use super::sequence_decoder::{Progress, SequenceDecoder};
+use super::sequence_decoder::{Decoded, SequenceDecoder};
 use crate::layout::{Plan, Values, table_plans};
 use crate::program::{Body, Expr, IntType, Interval, Loop, Program, Role, TextUse};
 use crate::{Target, cost};
@@ -59,7 +59,7 @@ impl Filler {
         let length: usize = decoder.sequence.length() as usize;
         let indices = Interval::below(length);
         let filled: Expr = body.variable("filled", Interval::below(length + 1), 0.into());
-        let store_new = |body: &mut Body<'_>, Progress { value, end }: &Progress| {
+        let store_new = |body: &mut Body<'_>, Decoded { value, end }: &Decoded| {
             if !decoder.sequence.has_runs() {
                 return store(body, &(end - 1).within(indices), value);
             }

@@ -57,7 +57,7 @@ pub(in crate::layout) struct Runs {
 
 /// The variables of a decoder that a clue may be a part of.
 #[derive(Clone, Copy)]
-pub(super) struct State<T> {
+pub(super) struct ClueSources<T> {
     /// The last symbols, with the latest in the lowest bits.
     pub history: T,
     /// The index of the first entry that is not decoded yet.
@@ -76,7 +76,7 @@ pub(super) struct Clue {
     modulus: u64,
 }
 
-/// A field of [`State`].
+/// A field of [`ClueSources`].
 #[derive(Clone, Copy)]
 enum Variable {
     History,
@@ -300,13 +300,13 @@ impl Model for Sequence {
         let level = |value: i64| value.abs_diff(self.interval.least as i64);
         let (end, width) = (self.bound(block * self.block_length) as u64, self.history_shape().0);
         let mut state =
-            State { history: 0, end, has_value: 0, level: level(self.value_before(block)) };
+            ClueSources { history: 0, end, has_value: 0, level: level(self.value_before(block)) };
         let mut clues: Vec<u8> = vec![0; self.clues.len()];
         for place in self.places(block) {
             clues.iter_mut().zip(&self.clues).for_each(|(value, clue)| *value = clue.of(&state));
             let (symbol, kinds) = (self.symbol(place), self.numbers_an_item());
             visit(symbol, &clues);
-            state = State {
+            state = ClueSources {
                 history: state.history << width | symbol as u64,
                 end: self.bound((place + 1) / kinds) as u64,
                 has_value: ((place + 1) % kinds) as u64,
@@ -324,7 +324,7 @@ impl Model for Sequence {
     }
 }
 
-impl<T> State<T> {
+impl<T> ClueSources<T> {
     fn get(&self, variable: Variable) -> &T {
         match variable {
             Variable::History => &self.history,
@@ -337,7 +337,7 @@ impl<T> State<T> {
 
 impl Clue {
     /// The clue as the encoder works it out.
-    fn of(self, state: &State<u64>) -> u8 {
+    fn of(self, state: &ClueSources<u64>) -> u8 {
         let shifted: u64 = state.get(self.variable) >> self.shift;
         (if self.modulus.is_power_of_two() {
             shifted & (self.modulus - 1)
@@ -347,7 +347,7 @@ impl Clue {
     }
 
     /// The same as the decoder's steps.
-    pub fn steps(self, state: &State<Expr>) -> Expr {
+    pub fn steps(self, state: &ClueSources<Expr>) -> Expr {
         let (shifted, modulus) = (state.get(self.variable) >> self.shift, i128::from(self.modulus));
         if self.modulus.is_power_of_two() { shifted & (modulus - 1) } else { shifted % modulus }
     }

@@ -13,8 +13,8 @@ use std::sync::Arc;
 use super::arithmetic::ArithmeticCode;
 use super::huffman::HuffmanCode;
 use super::model::{Budget, Coder, Model};
-use super::sequence::{Sequence, State, Transform};
-use super::stream::{BitReader, Stream};
+use super::sequence::{ClueSources, Sequence, Transform};
+use super::stream::{BitReader, BlockStream};
 use crate::layout::Plan;
 use crate::program::{Body, Condition, Expr, Interval, Role};
 
@@ -27,7 +27,7 @@ pub(super) struct SequenceDecoder {
     pub sequence: Arc<Sequence>,
     /// `None` if there is only one bin.
     coder: Option<Box<dyn Coder>>,
-    stream: Stream,
+    stream: BlockStream,
     starts: Plan,
     /// The value before each block.
     befores: Plan,
@@ -38,7 +38,7 @@ pub(super) struct SequenceDecoder {
 }
 
 /// The variables of the loop that its callers use.
-pub(super) struct Progress {
+pub(super) struct Decoded {
     /// The value of the last entry that has been decoded.
     pub value: Expr,
     /// The index of the entry after that.
@@ -66,7 +66,7 @@ impl SequenceDecoder {
     }
 
     fn new(sequence: Arc<Sequence>, coder: Option<Box<dyn Coder>>, budget: Budget) -> Self {
-        let stream = Stream::new(&*sequence, coder.as_deref());
+        let stream = BlockStream::new(&*sequence, coder.as_deref());
         Self {
             starts: budget.plan(stream.starts.iter().copied()),
             befores: budget.plan((0..sequence.blocks()).map(|block| sequence.value_before(block))),
@@ -89,7 +89,7 @@ impl SequenceDecoder {
         role: Role,
         [block, first]: [&Expr; 2],
         is_wanted: impl FnOnce(&Expr) -> Condition,
-        then: impl FnOnce(&mut Body<'_>, &Progress),
+        then: impl FnOnce(&mut Body<'_>, &Decoded),
     ) -> Expr {
         let sequence: &Sequence = &self.sequence;
         body.mark_as_coded();
@@ -109,7 +109,7 @@ impl SequenceDecoder {
         let (width, count) = sequence.history_shape();
         let value: Expr = body.variable("value", sequence.interval, before);
         let slope: Expr = body.variable("slope", self.slopes, 0.into());
-        let state = State {
+        let state = ClueSources {
             history: body.variable(
                 "history",
                 Interval::new(0, (1_i128 << (width * count)) - 1),
@@ -127,7 +127,7 @@ impl SequenceDecoder {
             });
             chain.map_or(0.into(), |(_, chosen)| body.bind("clue", chosen))
         };
-        let progress = Progress { value: value.clone(), end: state.end.clone() };
+        let progress = Decoded { value: value.clone(), end: state.end.clone() };
         let turns: usize = sequence.block_length * sequence.numbers_an_item();
         body.repeat(is_wanted(&state.end), turns as u32, |body| {
             let symbol: Expr = next_symbol.map_or(0.into(), |steps| steps(body, &clue_steps));
@@ -158,7 +158,7 @@ impl SequenceDecoder {
     fn apply(
         &self,
         body: &mut Body<'_>,
-        Progress { value, end }: &Progress,
+        Decoded { value, end }: &Decoded,
         slope: &Expr,
         [symbol, number]: [&Expr; 2],
     ) {

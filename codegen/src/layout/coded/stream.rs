@@ -31,7 +31,7 @@ pub(super) const MAX_RAW_BITS: u32 = 62;
 const PEEK: [&str; 2] = ["peek_bits", "The 16 bits of the stream from this position up."];
 
 /// The blocks of one model, encoded.
-pub(super) struct Stream {
+pub(super) struct BlockStream {
     array: Arc<Array>,
     /// The position of each block.
     pub starts: Vec<i64>,
@@ -49,7 +49,7 @@ pub(super) struct BitReader {
     raw: Expr,
 }
 
-impl Stream {
+impl BlockStream {
     /// Without a coder, the blocks have only their raw fields.
     pub fn new(model: &dyn Model, coder: Option<&dyn Coder>) -> Self {
         let (mut bits, mut starts) = (BitStream::default(), Vec::<i64>::new());

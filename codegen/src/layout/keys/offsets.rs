@@ -20,7 +20,7 @@ use crate::program::{Body, Expr, Interval, Role};
 const MIN_KEYS_A_RUN: usize = 4;
 
 /// The layout: `value = key + offsets[key]`.
-struct Offsets {
+struct KeyOffsets {
     offsets: Plan,
     /// What that plan gives for an absent key.
     no_offset: i64,
@@ -51,14 +51,14 @@ pub(super) fn plans(map: SparseMap<'_>, search: Search) -> Vec<Plan> {
         SparseMap { runs: &runs, values: &offsets, absent: no_offset, ..map },
         search,
     )];
-    search.compose(&map.extent(), parts, |[offsets]| Offsets {
+    search.compose(&map.extent(), parts, |[offsets]| KeyOffsets {
         offsets,
         no_offset,
         absent: map.absent,
     })
 }
 
-impl Layout for Offsets {
+impl Layout for KeyOffsets {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
         body.explain(|| {
             format!("The {} are stored as their distances from the keys.", role.plural())
@@ -70,7 +70,7 @@ impl Layout for Offsets {
     }
 }
 
-impl fmt::Display for Offsets {
+impl fmt::Display for KeyOffsets {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "offsets({})", self.offsets)
     }

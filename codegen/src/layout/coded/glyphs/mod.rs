@@ -25,11 +25,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use self::pictures::{Boxes, Pictures};
-use self::scans::{ByteScan, PixelScan, Rows, Scan};
+use self::scans::{BlockRows, ByteScan, GlyphScan, PixelScan};
 use super::arithmetic::ArithmeticCode;
 use super::huffman::HuffmanCode;
 use super::model::{Budget, Coder};
-use super::stream::{BitReader, Stream};
+use super::stream::{BitReader, BlockStream};
 use crate::Target;
 use crate::layout::Plan;
 use crate::program::{
@@ -51,10 +51,10 @@ struct EncodedFont {
     font: Arc<Font>,
     pictures: Arc<Pictures>,
     shapes: Plan,
-    scan: Box<dyn Scan>,
+    scan: Box<dyn GlyphScan>,
     /// `None` if the rows are raw bits.
     coder: Option<Box<dyn Coder>>,
-    stream: Stream,
+    stream: BlockStream,
     starts: Plan,
 }
 
@@ -65,8 +65,8 @@ impl GlyphStore {
         let (budget, mut all) = (Budget::flash(target), Vec::<Self>::new());
         for pictures in Pictures::variants(font).into_iter().map(Arc::new) {
             let shapes: Plan = budget.plan(pictures.shapes());
-            let mut add = |scan: Box<dyn Scan>, coder: Option<Box<dyn Coder>>| {
-                let stream = Stream::new(scan.model(), coder.as_deref());
+            let mut add = |scan: Box<dyn GlyphScan>, coder: Option<Box<dyn Coder>>| {
+                let stream = BlockStream::new(scan.model(), coder.as_deref());
                 let starts: Plan = budget.plan(stream.starts.iter().copied());
                 let (font, pictures, shapes) = (font.clone(), pictures.clone(), shapes.clone());
                 all.push(Self(Arc::new(EncodedFont {
@@ -141,8 +141,12 @@ impl EncodedFont {
             return size;
         }
         let at: Expr = body.variable("at", offsets, 0.into());
-        let rows =
-            |end: Expr| Rows { width: width.clone(), stride: stride.clone(), at: at.clone(), end };
+        let rows = |end: Expr| BlockRows {
+            width: width.clone(),
+            stride: stride.clone(),
+            at: at.clone(),
+            end,
+        };
         let Some(links) = pictures.link_widths else {
             let bits: BitReader = self.start(body, place);
             self.write_rows(body, &bits, &rows(size.clone()));
@@ -172,7 +176,7 @@ impl EncodedFont {
         self.stream.reader(body, GLYPHS, &start)
     }
 
-    fn write_rows(&self, body: &mut Body<'_>, bits: &BitReader, rows: &Rows) {
+    fn write_rows(&self, body: &mut Body<'_>, bits: &BitReader, rows: &BlockRows) {
         let next_symbol = self.coder.as_ref().map(|coder| coder.start(body, GLYPHS, bits));
         self.scan.write(body, rows, bits, next_symbol.as_deref().unwrap_or(&|_, _| 0.into()));
     }

@@ -26,7 +26,7 @@ const PIXEL_CLUES: usize = CLUE_ROWS * CLUE_COLUMNS + CLUES_LEFT;
 const MAX_CLUE_DEPTH: u32 = 4;
 
 /// The part of the caller's buffer that one block fills.
-pub(super) struct Rows {
+pub(super) struct BlockRows {
     /// The pixels of a row, and its bytes.
     pub width: Expr,
     pub stride: Expr,
@@ -36,14 +36,14 @@ pub(super) struct Rows {
 }
 
 /// A model of pictures, with its decoder.
-pub(super) trait Scan: Send + Sync {
+pub(super) trait GlyphScan: Send + Sync {
     fn model(&self) -> &dyn Model;
 
     /// Writes the loop that fills the rows.
     fn write(
         &self,
         body: &mut Body<'_>,
-        rows: &Rows,
+        rows: &BlockRows,
         bits: &BitReader,
         next_symbol: &SymbolSteps<'_>,
     );
@@ -59,7 +59,7 @@ pub(super) struct ByteScan {
 
 pub(super) struct PixelScan(pub Arc<Pictures>);
 
-impl Rows {
+impl BlockRows {
     /// Writes a loop over the bytes. `next_byte` is given the column of one, and returns its value.
     fn each_byte(&self, body: &mut Body<'_>, next_byte: impl FnOnce(&mut Body<'_>, &Expr) -> Expr) {
         let Self { stride, at, end, .. } = self;
@@ -105,12 +105,12 @@ impl Model for RawScan {
     }
 }
 
-impl Scan for RawScan {
+impl GlyphScan for RawScan {
     fn model(&self) -> &dyn Model {
         self
     }
 
-    fn write(&self, body: &mut Body<'_>, rows: &Rows, bits: &BitReader, _: &SymbolSteps<'_>) {
+    fn write(&self, body: &mut Body<'_>, rows: &BlockRows, bits: &BitReader, _: &SymbolSteps<'_>) {
         body.explain(|| "The rows are stored as they are, but with no padding.".to_owned());
         rows.each_byte(body, |body, column| {
             let row_bits: Expr = &rows.width * self.0.depth;
@@ -176,7 +176,7 @@ impl Model for ByteScan {
     }
 }
 
-impl Scan for ByteScan {
+impl GlyphScan for ByteScan {
     fn model(&self) -> &dyn Model {
         self
     }
@@ -184,26 +184,25 @@ impl Scan for ByteScan {
     fn write(
         &self,
         body: &mut Body<'_>,
-        rows: &Rows,
+        rows: &BlockRows,
         _: &BitReader,
         next_symbol: &SymbolSteps<'_>,
     ) {
         body.explain(|| {
             format!("Each symbol is a byte of a row, but {} repeats the byte above.", self.same)
         });
-        let byte: Expr = body.variable("byte", Interval::below(256), 0.into());
+        let left: Expr = body.variable("left", Interval::below(256), 0.into());
         rows.each_byte(body, |body, column| {
             let symbol: Expr =
                 next_symbol(body, &|_, _, possible| match self.left_clues().get(possible[0]) {
-                    Some(&(shift, mask)) => (&byte >> shift) & u32::from(mask),
+                    Some(&(shift, mask)) => (&left >> shift) & u32::from(mask),
                     None => column.clone(),
                 });
             let above: Expr = body.bytes_at((&rows.at - &rows.stride).within(rows.at.interval), 1);
-            body.assign(
-                &byte,
-                body.choice(symbol.equals(self.same), above, symbol.within(byte.interval)),
-            );
-            byte.clone()
+            let byte: Expr =
+                body.select("byte", symbol.equals(self.same), above, symbol.within(left.interval));
+            body.assign(&left, byte.clone());
+            byte
         });
     }
 }
@@ -216,7 +215,13 @@ impl PixelScan {
 
     /// Writes the steps to a clue: 0 outside the block, and otherwise 1 above the pixel's level.
     /// `x` and `y` are those of the pixel that is being decoded, within its block.
-    fn clue(&self, body: &mut Body<'_>, rows: &Rows, [x, y]: [&Expr; 2], asked: &Expr) -> Expr {
+    fn clue(
+        &self,
+        body: &mut Body<'_>,
+        rows: &BlockRows,
+        [x, y]: [&Expr; 2],
+        asked: &Expr,
+    ) -> Expr {
         body.block("clue", |body| {
             let up: Expr = body.bind("up", Expr::from(CLUE_ROWS) - (asked >> CLUE_COLUMNS.ilog2()));
             let shifted: Expr = body.bind("shifted", x + (asked & (CLUE_COLUMNS - 1)));
@@ -276,7 +281,7 @@ impl Model for PixelScan {
     }
 }
 
-impl Scan for PixelScan {
+impl GlyphScan for PixelScan {
     fn model(&self) -> &dyn Model {
         self
     }
@@ -284,7 +289,7 @@ impl Scan for PixelScan {
     fn write(
         &self,
         body: &mut Body<'_>,
-        rows: &Rows,
+        rows: &BlockRows,
         _: &BitReader,
         next_symbol: &SymbolSteps<'_>,
     ) {
@@ -295,15 +300,16 @@ impl Scan for PixelScan {
         let tallest: usize = self.0.all.iter().map(Picture::own_rows).max().unwrap_or(0);
         let y: Expr = body.variable("y", Interval::below(tallest + 1), 0.into());
         body.repeat_as(Loop::Optional, rows.at.is_below(&rows.end), tallest as u32, |body| {
-            let byte: Expr = body.variable("byte", Interval::below(256), 0.into());
+            let partial: Expr = body.variable("partial", Interval::below(256), 0.into());
             body.count_up("x", &rows.width, |body, x| {
                 let level: Expr =
                     next_symbol(body, &|body, asked, _| self.clue(body, rows, [x, &y], asked));
                 let (at, shift) = self.place(body, &rows.at, x);
                 let shift: Expr = body.bind("shift", shift);
-                let earlier: Expr = body.choice(shift.equals(u8::BITS - self.0.depth), 0, &byte);
-                body.assign(&byte, earlier | level << shift);
+                let earlier: Expr = body.choice(shift.equals(u8::BITS - self.0.depth), 0, &partial);
+                let byte: Expr = body.bind("byte", earlier | level << shift);
                 body.write_at(at, &byte);
+                body.assign(&partial, byte);
             });
             body.assign(&rows.at, &rows.at + &rows.stride);
             body.assign(&y, &y + 1);
