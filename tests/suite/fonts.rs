@@ -246,6 +246,8 @@ fn an_outline_is_drawn_at_its_size_and_depth() {
         format!("(10, [{}])", Vec::from_iter(rows).join(", "))
     );
     assert_eq!(project.evaluate("f.ttf --size 10", "t_ASCENT, t_DESCENT, t_get(66)"), "8 3 None");
+    // At this size it covers a fifth of one pixel.
+    assert_eq!(ink(&project, "f.ttf --size 2", 65), "(1, [(0, 0, 1)])");
     project.pack("f.ttf").fails(2, "needs a --size");
     project.pack("f.ttf --size 0").fails(2, "from 1 to 255");
 }

@@ -382,10 +382,10 @@ impl fmt::Display for TradeOffs<'_> {
             let mark =
                 if chosen.is_some_and(|chosen| std::ptr::eq(chosen, one)) { '*' } else { ' ' };
             let instructions =
-                one.instructions().map_or(String::new(), |count| format!("{count:13}"));
+                one.instructions().map_or(String::new(), |count| format!(" {count:12}"));
             writeln!(
                 formatter,
-                "{mark}{:10}{:10}{:6}{:7}{instructions}  {one}",
+                "{mark}{:10} {:9} {:5} {:6}{instructions}  {one}",
                 one.flash(),
                 one.bytes(),
                 one.loads(),

@@ -34,7 +34,8 @@ impl Charset {
             return Some(Self::Legacy(known, 0x8080));
         }
         let family: &str = registry.split('.').next().unwrap_or_default();
-        let labels = [&name, name.trim_start_matches("microsoft-"), family];
+        let labels =
+            [&name.replace("iso8859", "iso-8859"), name.trim_start_matches("microsoft-"), family];
         labels
             .iter()
             .find_map(|label| Encoding::for_label(label.as_bytes()))

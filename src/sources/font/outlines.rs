@@ -20,6 +20,11 @@ use crate::options::message;
 use crate::sources::{Error, Spec, bail};
 use crate::text::Quoted;
 
+/// Coverages, out of 255: that from which a pixel of one bit has ink, and that of the faintest stroke
+/// that is kept.
+const HALF_COVERED: u8 = 128;
+const FAINTEST_STROKE: u8 = 32;
+
 /// What draws a font's glyphs.
 struct Rasteriser<'a> {
     outlines: OutlineGlyphCollection<'a>,
@@ -100,11 +105,40 @@ impl Rasteriser<'_> {
                 .offset([-min.x, -min.y])
                 .render_into(&mut glyph.levels, None);
         }
+        if self.full == 1 {
+            dropouts(&glyph).into_iter().for_each(|at| glyph.levels[at] = u8::MAX);
+        }
         for level in &mut glyph.levels {
             *level = ((u32::from(*level) * self.full + 127) / 255) as u8;
         }
         Ok(glyph)
     }
+}
+
+/// Dropout control: the pixels that are to have ink though under half of each is covered, since a
+/// thin stroke would otherwise vanish. `glyph` has the coverage of each pixel.
+///
+/// Such a stroke is one or two faint pixels between blank ones, across a row or a column. The darker
+/// is taken, unless it only lengthens the tip of a stroke that has ink.
+fn dropouts(glyph: &Glyph) -> Vec<usize> {
+    let (width, height) = (i32::from(glyph.width), i32::from(glyph.height));
+    let coverage = |x: i32, y: i32| match (0..width).contains(&x) && (0..height).contains(&y) {
+        true => glyph.levels[(y * width + x) as usize],
+        false => 0,
+    };
+    let is_lost = |x: i32, y: i32, [right, down]: [i32; 2]| {
+        let [far_before, before, own, after, far_after] =
+            [-2, -1, 0, 1, 2].map(|by| coverage(x + by * right, y + by * down));
+        let is_thin: bool =
+            (before == 0 && (after == 0 || far_after == 0)) || (after == 0 && far_before == 0);
+        let along: [u8; 2] = [-1, 1].map(|by| coverage(x + by * down, y + by * right));
+        let is_tip: bool = along.contains(&0) && along.iter().any(|&one| one >= HALF_COVERED);
+        is_thin && own > before && own >= after && own >= FAINTEST_STROKE && !is_tip
+    };
+    let has_dropout = |&at: &i32| {
+        [[1, 0], [0, 1]].into_iter().any(|across| is_lost(at % width, at / width, across))
+    };
+    (0..width * height).filter(has_dropout).map(|at| at as usize).collect()
 }
 
 impl OutlinePen for Contours {

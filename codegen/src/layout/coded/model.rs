@@ -28,7 +28,7 @@ pub(super) trait Model {
     fn symbols(&self, block: usize, visit: &mut dyn FnMut(usize, &[u8]));
 
     /// The fields of a block that no coder would shorten, in the order in which they are read. Each
-    /// is a value and its width.
+    /// is a value and its width, and is read as one.
     fn raw_fields(&self, block: usize) -> Vec<(u64, u32)>;
 
     /// Shows the symbols of all blocks.

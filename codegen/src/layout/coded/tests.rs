@@ -114,6 +114,25 @@ fn a_very_skewed_table_keeps_its_codes_within_fifteen_bits() {
 }
 
 #[test]
+fn a_link_that_is_wider_than_one_read_stays_within_the_stream() {
+    let column =
+        |height: u8| Glyph { width: 1, height, levels: vec![1; height.into()], ..Glyph::default() };
+    let glyphs: Vec<Glyph> =
+        (0..600).map(|at| column(if at % 10 == 0 { 200 } else { 1 })).collect();
+    let stores = GlyphStore::all(
+        &Arc::new(Font { depth: 1, ascent: 0, descent: 0, glyphs }),
+        false,
+        Target::Generic,
+    );
+    assert!(stores.iter().any(|store| store.to_string().starts_with("linked-")));
+    for store in stores {
+        let mut program = Program::new(32);
+        store.add_to(&mut program);
+        assert_eq!(Verified::new(program, Vec::new()).err(), None, "{store}");
+    }
+}
+
+#[test]
 fn a_spoiled_byte_of_a_font_fails_the_proof() {
     let font = Arc::new(font(9, 2, 11, 5));
     for store in GlyphStore::all(&font, true, Target::Generic) {

@@ -169,7 +169,7 @@ impl Pictures {
             (None, _) => Vec::new(),
             (Some(_), None) => vec![(0, 1)],
             (Some(widths), Some((glyph, rows))) => {
-                vec![(1, 1), (rows as u64, widths.rows), (glyph as u64, widths.glyph)]
+                vec![(1, 1), ((glyph << widths.rows | rows) as u64, widths.glyph + widths.rows)]
             }
         }
     }
