@@ -107,16 +107,20 @@ impl<'a> Listing<'a> {
 
     /// Whether a helper reads its text in pieces of so many bits.
     pub fn reads_text_by(&self, bits: u32) -> bool {
-        self.has_expression(|expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits)
+        let functions = self.verified.program().helpers.iter().map(|helper| &helper.function);
+        let is_read = |expr: &Expr| matches!(*expr.node, Node::Bytes(_)) && expr.ty.bits == bits;
+        functions
+            .filter(|function| !function.fills_array())
+            .any(|function| function.has_expression(is_read))
     }
 
     /// Whether any helper has an expression that passes this test.
     pub fn has_expression(&self, is_such: impl Fn(&Expr) -> bool) -> bool {
-        let mut is_found: bool = false;
-        for helper in &self.verified.program().helpers {
-            helper.function.block.walk(&mut |expr| is_found |= is_such(expr));
-        }
-        is_found
+        self.verified
+            .program()
+            .helpers
+            .iter()
+            .any(|helper| helper.function.has_expression(&is_such))
     }
 
     /// The string pools: the lists of texts that are printed end to end, as they are.

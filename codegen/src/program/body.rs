@@ -184,6 +184,11 @@ impl<'a> Body<'a> {
         Expr { narrowest: self.program.narrowest, ..bytes }
     }
 
+    /// Reads back an element of the array that the function fills, whose type is `ty`.
+    pub fn element_at(&self, index: impl Into<Expr>, ty: IntType) -> Expr {
+        Expr { narrowest: self.program.narrowest, ..Expr::of_type(Node::Bytes(index.into()), ty) }
+    }
+
     /// Writes a value into the function's text, modulo the type that the text holds.
     pub fn write_at(&mut self, index: impl Into<Expr>, value: impl Into<Expr>) {
         let ty: Option<IntType> = self.text.and_then(TextUse::written_type);

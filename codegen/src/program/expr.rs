@@ -21,7 +21,7 @@ pub(crate) enum Node {
     /// A read of one of the program's arrays: the array's number, and the index.
     Read(usize, Expr),
     /// The bytes of the function's text from this index on, little-endian: one byte for a `u8`, or
-    /// four for a `u32`.
+    /// four for a `u32`. If the function fills an array, it is one element of that.
     Bytes(Expr),
     /// A call of one of the program's helpers: the helper's number, and the arguments.
     Call(usize, Vec<Expr>),

@@ -158,10 +158,20 @@ impl Function {
 
     /// Whether it reads or writes its text, or makes a call that may pass the text on.
     pub fn uses_text(&self) -> bool {
-        let mut is_used: bool = self.writes();
-        self.block
-            .walk(&mut |expr| is_used |= matches!(*expr.node, Node::Bytes(_) | Node::Call(..)));
-        is_used
+        self.writes()
+            || self.has_expression(|expr| matches!(*expr.node, Node::Bytes(_) | Node::Call(..)))
+    }
+
+    /// Whether any of its expressions passes this test.
+    pub fn has_expression(&self, is_such: impl Fn(&Expr) -> bool) -> bool {
+        let mut is_found: bool = false;
+        self.block.walk(&mut |expr| is_found |= is_such(expr));
+        is_found
+    }
+
+    /// Whether its text is an array of elements that it fills, and not one of bytes.
+    pub fn fills_array(&self) -> bool {
+        matches!(self.text, Some(TextUse::Elements(_)))
     }
 
     /// Whether it writes to its text.
@@ -171,9 +181,7 @@ impl Function {
 
     /// Whether any expression reads this variable.
     pub fn uses(&self, variable: usize) -> bool {
-        let mut is_used = false;
-        self.block.walk(&mut |expr| is_used |= expr.as_variable() == Some(variable));
-        is_used
+        self.has_expression(|expr| expr.as_variable() == Some(variable))
     }
 }
 

@@ -31,7 +31,7 @@ impl Verified {
         contents[..arrays_before].fill(None);
         let mut machine: Machine<'_, i128> =
             Machine::new(super::LoadedProgram { program: &self.program, contents: &contents });
-        machine.text = vec![UNWRITTEN; array.length];
+        (machine.text, machine.has_elements) = (vec![UNWRITTEN; array.length], true);
         if (filler.arity, filler.text) != (0, Some(TextUse::Elements(array.element))) {
             return Err(failed("a helper has another type than the array that it fills"));
         }

@@ -59,6 +59,8 @@ pub(super) struct Machine<'a, V> {
     answer: Vec<V>,
     /// The bytes of the key or of the buffer, for a function that takes one.
     pub text: Vec<V>,
+    /// Whether `text` has the elements of an array in place of bytes.
+    pub has_elements: bool,
     /// Whether to give up precision in order to get through, as a proof of safety may.
     ///
     /// If set, a read at an interval of indices gives the union of those items, and any undecided
@@ -110,6 +112,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             frame: 0,
             answer: Vec::new(),
             text: Vec::new(),
+            has_elements: false,
             scans_arrays: false,
             contracts: None,
             scans: BTreeMap::new(),
@@ -311,6 +314,11 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 }
                 indices => self.read_any(*array, indices, expr),
             },
+            Node::Bytes(index) if self.has_elements => {
+                let place: usize = self.text_index(index)?;
+                // No type holds what stands for an element that is not written yet.
+                self.text.get(place).copied().filter(|element| expr.ty.holds(element.interval()))
+            }
             Node::Bytes(index) => {
                 let first: usize = self.text_index(index)?;
                 V::from_bytes(self.text.get(first..)?.get(..expr.ty.bits as usize / 8)?)

@@ -161,12 +161,11 @@ impl<'a> Checker<'a> {
                 self.program.array(*array).read_type() == ty && self.is_typed(index)
             }
             Node::Bytes(index) => {
-                let is_word: bool =
-                    ty == IntType::unsigned(u32::BITS) && self.function.text == Some(TextUse::Key);
-                let has_bytes: bool =
-                    !matches!(self.function.text, None | Some(TextUse::Elements(_)));
-                let is_byte: bool = ty == IntType::unsigned(u8::BITS) && has_bytes;
-                (is_word || is_byte) && self.is_typed(index)
+                let is_readable: bool = match self.function.text {
+                    Some(TextUse::Key) => !ty.is_signed && [u8::BITS, u32::BITS].contains(&ty.bits),
+                    other => other.and_then(TextUse::written_type) == Some(ty),
+                };
+                is_readable && self.is_typed(index)
             }
             Node::Call(helper, arguments) if *helper < self.callable => {
                 let callee: &Function = &self.program.helpers[*helper].function;

@@ -111,6 +111,14 @@ fn unpacked_tables_are_short_and_right_in_rust_in_c_and_in_python() {
     let mut all = tables();
     all.push(("noise", (0..900).map(|_| random.i64(..)).collect()));
     all.push(("cubes", (0..5000_i64).map(|at| at.pow(3)).collect()));
+    let parts: Vec<Vec<i64>> =
+        (0..9).map(|_| (0..70).map(|_| random.i64(-999..999)).collect()).collect();
+    let repeated: Vec<i64> = (0..90).flat_map(|_| parts[random.usize(..9)].clone()).collect();
+    all.push((
+        "repeated steps",
+        (0..repeated.len()).map(|end| (1 << 40) + repeated[..end].iter().sum::<i64>()).collect(),
+    ));
+    all.push(("repeated", repeated));
     all.push(("short", vec![5, -3, 8]));
     let (mut lookups, mut expected) = (Vec::<Lookup>::new(), String::new());
     let [mut rust, mut c, mut python] = [(); 3].map(|()| String::new());
@@ -120,6 +128,11 @@ fn unpacked_tables_are_short_and_right_in_rust_in_c_and_in_python() {
         let compact = table.pack_with(Options::new().max_loads(99)).unwrap().compact();
         let [short, longer] = [&lookup, &compact].map(|one| one.to_python().len());
         assert!(short < longer || kind == "cubes", "{kind}: {short} for {longer}");
+        assert!(
+            !kind.starts_with("repeated") || lookup.bytes() < 1300,
+            "{kind}: {}",
+            lookup.bytes()
+        );
         expected.extend(values.iter().map(|value| format!("{value}\n")));
         rust += &format!(
             "for i in 0..={count} {{ t{number}_get(i).inspect(|v| println!(\"{{v}}\")); }}\n"

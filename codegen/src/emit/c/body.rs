@@ -210,7 +210,13 @@ impl CBody<'_> {
             Node::Bytes(index) => {
                 let byte: String = format!("{}[{}]", self.scope.text_name(), self.bare(index));
                 match expr.ty.bits {
-                    _ if self.scope.function.text == Some(TextUse::Pixels) => byte,
+                    _ if !matches!(
+                        self.scope.function.text,
+                        Some(TextUse::Key | TextUse::Buffer)
+                    ) =>
+                    {
+                        byte
+                    }
                     u8::BITS => self.cast(expr.ty, &byte),
                     _ => format!("{}(&{byte})", private(self.lookup(), "word_at")),
                 }

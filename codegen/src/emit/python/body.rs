@@ -95,7 +95,9 @@ impl PythonBody<'_> {
                 Access::Call(call) => self.expr(&call),
             },
             Node::Bytes(index) => match (self.scope.text_name(), self.operand(index)) {
-                (text, _) if expr.ty.bits == u8::BITS => format!("{text}[{}]", self.expr(index)),
+                (text, _) if expr.ty.bits == u8::BITS || self.scope.function.fills_array() => {
+                    format!("{text}[{}]", self.expr(index))
+                }
                 (text, first) => format!("int.from_bytes({text}[{first}:{first} + 4], \"little\")"),
             },
             Node::Call(helper, arguments) => {

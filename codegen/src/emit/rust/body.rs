@@ -13,7 +13,7 @@ use super::syntax::{float_bits, ident, int_type, mask, module_name, number, pars
 use crate::emit::listing::Access;
 use crate::emit::scope::{Scope, bit_pattern, is_untyped, printed_statements};
 use crate::program::{
-    Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement, TextUse,
+    Block, Comparison, Condition, Expr, Node, Operator, Scalar, Stage, Statement,
 };
 
 /// Prints the body of one function.
@@ -71,9 +71,9 @@ impl RustBody<'_> {
             Statement::Write { index, byte } => {
                 let (text, at, byte) =
                     (ident(self.scope.text_name()), self.text_index(index), self.expr(byte));
-                match self.scope.function.text {
-                    Some(TextUse::Elements(_)) => quote!(#text[#at] = #byte;),
-                    _ => quote!(write_at(#text, #at, #byte);),
+                match self.scope.function.fills_array() {
+                    true => quote!(#text[#at] = #byte;),
+                    false => quote!(write_at(#text, #at, #byte);),
                 }
             }
             Statement::While { condition, steps, .. } => {
@@ -128,6 +128,10 @@ impl RustBody<'_> {
             Node::Constant(value) => number(*value).into_token_stream(),
             Node::Variable(variable) => self.name(*variable).into_token_stream(),
             Node::Read(array, index) => self.read(*array, index),
+            Node::Bytes(index) if self.scope.function.fills_array() => {
+                let (array, at) = (ident(self.scope.text_name()), self.text_index(index));
+                quote!(#array[#at])
+            }
             Node::Bytes(index) => {
                 let reader: Ident =
                     ident(if expr.ty.bits == u8::BITS { "byte_at" } else { "word_at" });

@@ -15,7 +15,7 @@ use super::returned::{by_code, text_type};
 use super::syntax::{docs, ident, number, spelled};
 use crate::Lookup;
 use crate::emit::listing::Listing;
-use crate::program::{Helper, Text, TextUse, Texts};
+use crate::program::{Helper, Text, Texts};
 
 /// The lookup with literals in place of each pool that they suit. A literal cannot be put in a
 /// section, and compact source has no room for the arms.
@@ -51,9 +51,8 @@ pub(super) fn private_items(listing: &Listing<'_>) -> TokenStream {
             }
         });
     }
-    let writes_bytes = |Helper { function, .. }: &Helper| {
-        function.writes() && !matches!(function.text, Some(TextUse::Elements(_)))
-    };
+    let writes_bytes =
+        |Helper { function, .. }: &Helper| function.writes() && !function.fills_array();
     items.extend(listing.verified.program().helpers.iter().any(writes_bytes).then(|| {
         quote! {
             #[inline(always)]

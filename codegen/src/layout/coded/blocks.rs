@@ -7,9 +7,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::model::{Budget, Model};
-use super::sequence::{Runs, Sequence};
+use super::model::Budget;
 use super::sequence_decoder::SequenceDecoder;
+use super::transform::{Runs, Transform, Transformed};
 use crate::Target;
 use crate::layout::exact::axes::in_each_order;
 use crate::layout::plan::{Extent, Layout, min_flash};
@@ -45,51 +45,55 @@ pub(crate) fn table_plans(
 ) -> Vec<Plan> {
     in_each_order(values, &Extent::new(lengths, Interval::of(values)), target, |order| {
         let values: Values = order.apply(values);
-        plans(|length| Sequence::of_entries(&values, length, Budget::flash(target)), others, target)
+        plans(|length| Transformed::of_entries(&values, length), others, target)
     })
 }
 
 /// The same for a table of one axis that is given as runs.
 pub(in crate::layout) fn run_plans(runs: &Runs, others: &[Plan], target: Target) -> Vec<Plan> {
-    plans(
-        |length| Vec::from_iter(Sequence::of_runs(runs, length, Budget::flash(target))),
-        others,
-        target,
-    )
+    plans(|length| Transformed::of_runs(runs, length), others, target)
 }
 
-/// `forms` gives a table's sequences for a length of block.
-fn plans(forms: impl Fn(usize) -> Vec<Sequence>, others: &[Plan], target: Target) -> Vec<Plan> {
+/// `forms` gives a table's forms for a length of block.
+fn plans<Forms: IntoIterator<Item = Transformed>>(
+    forms: impl Fn(usize) -> Forms,
+    others: &[Plan],
+    target: Target,
+) -> Vec<Plan> {
     let to_beat: usize = min_flash(others);
-    let room: usize = to_beat.saturating_sub(MIN_FLASH);
-    let mut plans: Vec<Plan> = Vec::new();
-    for block_length in BLOCK_LENGTHS.into_iter().filter(|_| room > 0) {
-        let mut forms: Vec<Sequence> = forms(block_length);
-        forms.retain(|form| form.estimate / 8.0 < room as f64 * MAX_GAIN_BY_CLUES);
-        let decoders = SequenceDecoder::all(forms, Budget::flash(target));
-        plans.extend(decoders.into_iter().filter_map(|decoder| plan(decoder, target)));
-    }
-    plans.retain(|plan| plan.cost.flash < to_beat);
-    plans
+    let max_bits: f64 = 8.0 * to_beat.saturating_sub(MIN_FLASH) as f64 * MAX_GAIN_BY_CLUES;
+    let lengths = BLOCK_LENGTHS.into_iter().filter(|_| to_beat > MIN_FLASH);
+    let decoders = lengths
+        .flat_map(|length| SequenceDecoder::all(forms(length), max_bits, Budget::flash(target)));
+    let plans = decoders.filter_map(|decoder| plan(decoder, target));
+    plans.filter(|plan| plan.cost.flash < to_beat).collect()
 }
 
 /// `None` if some step would need more than 64 bits.
 pub(super) fn plan(decoder: SequenceDecoder, target: Target) -> Option<Plan> {
-    let sequence: &Sequence = &decoder.sequence;
+    let form: &Transformed = &decoder.sequence.form;
     let extent =
-        Extent { axes: vec![Interval::new(0, sequence.length() - 1)], interval: sequence.interval };
-    let firsts = (0..sequence.blocks()).map(|block| sequence.bound(block * sequence.block_length));
+        Extent { axes: vec![Interval::new(0, form.length() - 1)], interval: form.interval };
+    let firsts = (0..form.blocks()).map(|block| form.start_of(block).0);
     // The last variant is the one with the least code.
     let search = || SortedArray::variants(&Arc::new(firsts.collect()), target).pop();
-    let firsts: Option<SortedArray> = sequence.has_runs().then(search).flatten();
+    let firsts: Option<SortedArray> = form.transform.has_runs().then(search).flatten();
     Plan::new(CodedBlocks { decoder, firsts }, &extent, target)
+}
+
+impl CodedBlocks {
+    /// The items in a block. A run has two tokens, unless it is a toggle.
+    fn block_length(&self) -> usize {
+        let form: &Transformed = &self.decoder.sequence.form;
+        form.block_length / if form.transform == Transform::Runs { 2 } else { 1 }
+    }
 }
 
 impl Layout for CodedBlocks {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let sequence: &Sequence = &self.decoder.sequence;
+        let form: &Transformed = &self.decoder.sequence.form;
         let (length, items) =
-            (sequence.block_length, if sequence.has_runs() { "runs" } else { "entries" });
+            (self.block_length(), if form.transform.has_runs() { "runs" } else { "entries" });
         body.explain(|| {
             format!(
                 "The {} are entropy-coded in blocks of {length} {items}. A lookup decodes one block \
@@ -107,8 +111,8 @@ impl Layout for CodedBlocks {
         };
         // The verifier runs a helper of this form once for a whole block: see `verify::resumption`.
         let parameters = [
-            ("block", Interval::below(sequence.blocks())),
-            ("sought", Interval::new(0, sequence.length() - 1)),
+            ("block", Interval::below(form.blocks())),
+            ("sought", Interval::new(0, form.length() - 1)),
         ];
         let decoder: usize = body.add_helper(DECODER, &parameters, |body, arguments| {
             let (block, sought) = (arguments[0].within(parameters[0].1), &arguments[1]);
@@ -121,7 +125,7 @@ impl Layout for CodedBlocks {
                 role,
                 [&block, &first],
                 |end| sought.is_at_least(end),
-                |_, _| {},
+                |body, token| self.decoder.undo(body, token),
             )
         });
         body.call(decoder, &[block, index])
@@ -130,6 +134,6 @@ impl Layout for CodedBlocks {
 
 impl fmt::Display for CodedBlocks {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "coded/{}({})", self.decoder.sequence.block_length, self.decoder)
+        write!(formatter, "coded/{}({})", self.block_length(), self.decoder)
     }
 }

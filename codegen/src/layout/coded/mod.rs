@@ -20,7 +20,8 @@
 //! | [`stream`] | The bits of all blocks, and the steps that read them. |
 //! | [`huffman`] | The quick coder: a canonical Huffman code for each value of one clue. |
 //! | [`arithmetic`], [`trees`] | The small coder: binary arithmetic coding, with learned context trees. |
-//! | [`sequence`], [`bins`] | The model of a table: its entries, their differences, or its runs. |
+//! | [`transform`], [`copies`] | A table as its entries, their differences, its runs, or copies of its parts. |
+//! | [`sequence`], [`bins`] | The model of those numbers. |
 //! | [`sequence_decoder`] | The loop that decodes a block of those. |
 //! | [`blocks`] | The layout that reads one entry of such a table. |
 //! | [`filler`] | The steps that decode all of it into memory, for `--unpack`. |
@@ -29,6 +30,7 @@
 mod arithmetic;
 mod bins;
 mod blocks;
+mod copies;
 mod filler;
 mod glyphs;
 mod huffman;
@@ -38,10 +40,11 @@ mod sequence_decoder;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod transform;
 mod trees;
 
 pub(super) use blocks::run_plans;
 pub(crate) use blocks::table_plans;
 pub(crate) use filler::Filler;
 pub(crate) use glyphs::GlyphStore;
-pub(super) use sequence::Runs;
+pub(super) use transform::Runs;

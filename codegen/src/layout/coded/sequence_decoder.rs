@@ -13,8 +13,9 @@ use std::sync::Arc;
 use super::arithmetic::ArithmeticCode;
 use super::huffman::HuffmanCode;
 use super::model::{Budget, Coder, Model};
-use super::sequence::{ClueSources, Sequence, Transform};
+use super::sequence::{ClueSources, Sequence};
 use super::stream::{BitReader, BlockStream};
+use super::transform::{SymbolKind, Transform, Transformed};
 use crate::layout::Plan;
 use crate::program::{Body, Condition, Expr, Interval, Role};
 
@@ -37,19 +38,31 @@ pub(super) struct SequenceDecoder {
     slopes: Interval,
 }
 
-/// The variables of the loop that its callers use.
+/// The variables of the loop, in a turn that has just read a token.
 pub(super) struct Decoded {
+    pub symbol: Expr,
+    pub number: Expr,
     /// The value of the last entry that has been decoded.
     pub value: Expr,
     /// The index of the entry after that.
     pub end: Expr,
+    /// The last difference.
+    slope: Expr,
 }
 
 impl SequenceDecoder {
-    /// Each coder, for the most promising of these forms of one table.
-    pub fn all(mut forms: Vec<Sequence>, budget: Budget) -> Vec<Self> {
+    /// Each coder, for the most promising of these forms of one table. None is taken whose size
+    /// without clues would be above `max_bits`.
+    pub fn all(
+        forms: impl IntoIterator<Item = Transformed>,
+        max_bits: f64,
+        budget: Budget,
+    ) -> Vec<Self> {
+        let mut forms: Vec<Sequence> =
+            forms.into_iter().map(|form| Sequence::new(form, budget)).collect();
         forms.sort_by(|one, other| one.estimate.total_cmp(&other.estimate));
-        let most: f64 = forms.first().map_or(0.0, |best| best.estimate * MAX_HANDICAP);
+        let most: f64 =
+            forms.first().map_or(0.0, |best| max_bits.min(best.estimate * MAX_HANDICAP));
         let mut all: Vec<Self> = Vec::new();
         for sequence in forms.into_iter().take(2).filter(|one| one.estimate <= most).map(Arc::new) {
             let with = |coder: Option<Box<dyn Coder>>| Self::new(sequence.clone(), coder, budget);
@@ -69,11 +82,17 @@ impl SequenceDecoder {
         let stream = BlockStream::new(&*sequence, coder.as_deref());
         Self {
             starts: budget.plan(stream.starts.iter().copied()),
-            befores: budget.plan((0..sequence.blocks()).map(|block| sequence.value_before(block))),
+            befores: budget
+                .plan((0..sequence.blocks()).map(|block| sequence.form.start_of(block).1)),
             lows: budget.plan(sequence.bins.iter().map(|bin| bin.least)),
             widths: budget.plan(sequence.bins.iter().map(|bin| bin.width.into())),
-            numbers: Interval::of(&sequence.numbers),
-            slopes: sequence.slopes(),
+            numbers: sequence
+                .form
+                .tokens
+                .iter()
+                .map(|token| Interval::only(token.number))
+                .fold(Interval::NONE, Interval::union),
+            slopes: sequence.form.slopes(),
             sequence,
             coder,
             stream,
@@ -81,15 +100,15 @@ impl SequenceDecoder {
     }
 
     /// Writes the loop over a block whose first entry has the index `first`. It goes on while
-    /// `is_wanted` holds of the next index, which must be so at the start. `then` adds steps to each
-    /// turn. Returns the last value.
+    /// `is_wanted` holds of the next index, which must be so at the start. `take` adds the steps for a
+    /// token, which have to move `end`. Returns the last value.
     pub fn walk(
         &self,
         body: &mut Body<'_>,
         role: Role,
         [block, first]: [&Expr; 2],
         is_wanted: impl FnOnce(&Expr) -> Condition,
-        then: impl FnOnce(&mut Body<'_>, &Decoded),
+        take: impl FnOnce(&mut Body<'_>, &Decoded),
     ) -> Expr {
         let sequence: &Sequence = &self.sequence;
         body.mark_as_coded();
@@ -107,7 +126,7 @@ impl SequenceDecoder {
         let next_symbol = self.coder.as_ref().map(|coder| coder.start(body, role, &bits));
 
         let (width, count) = sequence.history_shape();
-        let value: Expr = body.variable("value", sequence.interval, before);
+        let value: Expr = body.variable("value", sequence.form.interval, before);
         let slope: Expr = body.variable("slope", self.slopes, 0.into());
         let state = ClueSources {
             history: body.variable(
@@ -115,9 +134,9 @@ impl SequenceDecoder {
                 Interval::new(0, (1_i128 << (width * count)) - 1),
                 0.into(),
             ),
-            end: body.variable("end", Interval::new(0, sequence.length()), first.clone()),
+            end: body.variable("end", Interval::new(0, sequence.form.length()), first.clone()),
             has_value: body.variable("has_value", Interval::below(2), 0.into()),
-            level: &value - sequence.interval.least,
+            level: &value - sequence.form.interval.least,
         };
         let clue_steps = |body: &mut Body<'_>, asked: &Expr, possible: &[usize]| {
             let each =
@@ -127,18 +146,18 @@ impl SequenceDecoder {
             });
             chain.map_or(0.into(), |(_, chosen)| body.bind("clue", chosen))
         };
-        let progress = Decoded { value: value.clone(), end: state.end.clone() };
-        let turns: usize = sequence.block_length * sequence.numbers_an_item();
-        body.repeat(is_wanted(&state.end), turns as u32, |body| {
+        body.repeat(is_wanted(&state.end), sequence.form.block_length as u32, |body| {
             let symbol: Expr = next_symbol.map_or(0.into(), |steps| steps(body, &clue_steps));
             let number: Expr = self.number(body, role, &bits, &symbol);
-            self.apply(body, &progress, &slope, [&symbol, &number]);
             body.assign(
                 &state.history,
                 state.history.modulo_bits(width * (count - 1)) << width | &symbol,
             );
             body.assign(&state.has_value, &state.has_value ^ 1);
-            then(body, &progress);
+            take(
+                body,
+                &Decoded { symbol, number, value: value.clone(), end: state.end.clone(), slope },
+            );
         });
         value
     }
@@ -154,17 +173,15 @@ impl SequenceDecoder {
         body.bind("number", (low + rest).within(self.numbers))
     }
 
-    /// Writes the steps that undo the transform, for one symbol and its number.
-    fn apply(
+    /// Writes the steps that undo the transform, for one token that is no part of a copy.
+    pub fn undo(
         &self,
         body: &mut Body<'_>,
-        Decoded { value, end }: &Decoded,
-        slope: &Expr,
-        [symbol, number]: [&Expr; 2],
+        Decoded { symbol, number, value, end, slope }: &Decoded,
     ) {
-        let (next_value, next_end): (Expr, Expr) = match self.sequence.transform {
-            Transform::Entries => (number.clone(), end + 1),
-            Transform::Differences => (value + number, end + 1),
+        let (next_value, next_end): (Expr, Expr) = match self.sequence.form.transform {
+            Transform::Entries | Transform::CopiedEntries => (number.clone(), end + 1),
+            Transform::Differences | Transform::CopiedDifferences => (value + number, end + 1),
             Transform::SecondDifferences => {
                 body.assign(slope, slope + number);
                 (value + slope, end + 1)
@@ -173,7 +190,7 @@ impl SequenceDecoder {
                 (Expr::from(value.interval.least + value.interval.most) - value, end + number)
             }
             Transform::Runs => {
-                let is_length = symbol.is_below(self.sequence.first_value_bin);
+                let is_length = symbol.is_below(self.sequence.first_symbol(SymbolKind::Value));
                 (
                     body.choice(is_length.clone(), value, number.within(value.interval)),
                     body.choice(is_length, (end + number).within(end.interval), end),
@@ -187,14 +204,7 @@ impl SequenceDecoder {
 
 impl fmt::Display for SequenceDecoder {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let transform: &str = match self.sequence.transform {
-            Transform::Entries => "entries",
-            Transform::Differences => "differences",
-            Transform::SecondDifferences => "second differences",
-            Transform::Runs => "runs",
-            Transform::Toggles => "toggles",
-        };
-        formatter.write_str(transform)?;
+        formatter.write_str(self.sequence.form.transform.name())?;
         self.coder.iter().try_for_each(|coder| write!(formatter, ", {coder}"))
     }
 }

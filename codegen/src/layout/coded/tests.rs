@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::model::{Budget, log2};
-use super::sequence::{Sequence, Transform};
 use super::sequence_decoder::SequenceDecoder;
+use super::transform::{Transform, Transformed};
 use super::{GlyphStore, blocks};
 use crate::layout::Values;
 use crate::pack::Scheme;
@@ -67,9 +67,9 @@ proptest! {
         let (values, budget) = (table(length, bits, longest, base, seed), Budget::flash(target));
         let table = Table::from_slice("t", 0..length, &values).unwrap();
         // The search never codes a constant, whose decoder would not be called.
-        for form in Sequence::of_entries(&values, 32, budget).into_iter().filter(|form| form.interval.count() > 1) {
+        for form in Transformed::of_entries(&values, 32).filter(|form| form.interval.count() > 1) {
             let is_narrow: bool = form.transform == Transform::Entries || form.interval.bits() < 60;
-            for decoder in SequenceDecoder::all(vec![form], budget) {
+            for decoder in SequenceDecoder::all([form], f64::MAX, budget) {
                 let plan = blocks::plan(decoder, target);
                 prop_assert!(plan.is_some() || !is_narrow);
                 for plan in plan.into_iter() {
@@ -78,7 +78,10 @@ proptest! {
                 }
             }
         }
-        prop_assert!(table.pack_with(Options::new().unpacked()).is_ok());
+        let echoed: Vec<i64> = (0..5).flat_map(|part| &values[part * length / 9..]).copied().collect();
+        for table in [table, Table::from_slice("t", 0..echoed.len(), &echoed).unwrap()] {
+            prop_assert_eq!(table.pack_with(Options::new().unpacked()).err(), None);
+        }
     }
 
     #[test]
@@ -104,10 +107,10 @@ fn a_very_skewed_table_keeps_its_codes_within_fifteen_bits() {
     let mut values: Vec<i64> = (1..1_i64 << 18).map(|at| i64::from(at.ilog2()) << 40).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut values);
     let (values, budget) = (Arc::new(values), Budget::flash(Target::Generic));
-    let form: Sequence = Sequence::of_entries(&values, 32, budget).swap_remove(0);
-    assert_eq!(form.bins.len(), 18);
-    let plan = blocks::plan(SequenceDecoder::all(vec![form], budget).swap_remove(0), budget.target)
-        .unwrap();
+    let form: Transformed = Transformed::of_entries(&values, 32).next().unwrap();
+    let plan =
+        blocks::plan(SequenceDecoder::all([form], f64::MAX, budget).swap_remove(0), budget.target)
+            .unwrap();
     assert_eq!(plan.to_string(), "coded/32(entries, huffman/1)");
     let table = Table::from_slice("t", 0..values.len(), &values).unwrap();
     assert!(table.lookup(&Scheme::apart(vec![plan]), budget.target).is_ok());
