@@ -7,6 +7,7 @@ Ours gets its size as a budget, and the two are then timed.
 Needs `pip install packtab==1.9.0`, a C compiler for x86-64, and `cargo build --release`.
 """
 
+import json
 import statistics
 import subprocess
 import sys
@@ -102,10 +103,21 @@ def race(listing: Path, compression: int, folder: Path) -> tuple[str, list[float
     return " | ".join(cells), ratios
 
 
+def smallest_layouts(listing: Path) -> str:
+    """The cells for the smallest layout on a Cortex-M0, without coded blocks and with them."""
+    report = run(
+        GENERATOR, "pack", listing, "--target=cortex-m0", "--prefer=size", "--json", "-o", listing.parent / "t.h"
+    )
+    layouts = sorted(json.loads(report)["layouts"], key=lambda one: one["flash_bytes"])
+    uncoded = next(one for one in layouts if "coded" not in one["layout"])
+    return " | ".join(f"{one['flash_bytes']:,} B, {one['cycles']:,}" for one in (uncoded, layouts[0]))
+
+
 def main() -> None:
     print("| property | compression | bytes | time, any point | time, first plane | time to pack |")
     print("|---|--:|--:|--:|--:|--:|")
     ratios: list[float] = []
+    smallest = ["| property | without coded blocks | with them |", "|---|--:|--:|"]
     for name, function in PROPERTIES.items():
         labels = [function(chr(point)) for point in range(sys.maxunicode + 1)]
         # The last code point's value comes first, as the 0 that packTab takes for its default.
@@ -113,11 +125,13 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             listing = Path(folder) / "values.txt"
             listing.write_text("\n".join(str(codes[label]) for label in labels))
+            smallest.append(f"| {name} | {smallest_layouts(listing)} |")
             for compression in (1, 5, 10):
                 cells, more = race(listing, compression, Path(folder))
                 ratios += more
                 print(f"| {name} | {compression} | {cells} |", flush=True)
     print(f"\nOur time over packTab's: {statistics.geometric_mean(ratios):.2f} in the mean, {max(ratios):.2f} at most.")
+    print("", *smallest, sep="\n")
 
 
 if __name__ == "__main__":

@@ -129,6 +129,7 @@ fn a_damaged_font_is_refused_with_its_line() {
         ("72 72", "72 72 3", "line 3: a pixel may have 1, 2, 4 or 8 bits"),
         ("ENDFONT", "", "may be cut short"),
         ("STARTFONT", "START", "no font in BDF"),
+        ("A0\n", "A0\0\n", "this is not text"),
     ];
     for (from, to, message) in damages {
         edited(from, to).pack("f.bdf").fails(1, message);

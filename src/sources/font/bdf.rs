@@ -12,8 +12,8 @@
 //! ENDCHAR
 //! ```
 //!
-//! No crate is used, since `bdf`, `bdf-parser` and `bdf-reader` all take one bit a pixel. With any of
-//! them, a user would lose grey fonts.
+//! No crate is used. `bdf-parser` and `bdf-reader` take one bit a pixel, so a user would lose grey
+//! fonts, and `bdf` has a dependency that Cargo no longer reads.
 
 use std::collections::BTreeMap;
 
@@ -46,7 +46,10 @@ pub(super) fn read(
     set: &mut GlyphSet<'_>,
     note: &dyn Fn(Message),
 ) -> Result<Font, Error> {
-    let text: String = whole_text(bytes).unwrap_or_default();
+    let text: String = match whole_text(bytes) {
+        Err(fault) if bytes.starts_with(b"STARTFONT") => return Err(fault.into()),
+        text => text.unwrap_or_default(),
+    };
     let lines = text.lines().zip(1..).filter_map(BdfLine::new);
     let mut lines = lines.skip_while(|line| !line.is("STARTFONT")).peekable();
     if lines.peek().is_none() {

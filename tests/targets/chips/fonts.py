@@ -44,7 +44,7 @@ CYRILLIC = [*LATIN, *range(0x100, 0x180), *range(0x400, 0x460)]
 ICONS = list(range(0xF000, 0xF100))
 DEJAVU = "truetype/dejavu/DejaVuSans.ttf"
 MONO = [
-    Font("Fixed 6×10", "X11/misc/6x10.pcf.gz", 10, 1, ASCII, 1479, 2296),
+    Font("Fixed 6x10", "X11/misc/6x10.pcf.gz", 10, 1, ASCII, 1479, 2296),
     Font("Helvetica 24", "X11/75dpi/helvR24.pcf.gz", 25, 1, ASCII, 2753, 13362),
     Font("Terminus 16", "X11/misc/ter-u16n_unicode.pcf.gz", 16, 1, CYRILLIC, 6454, 5578),
     Font("WenQuanYi 12", "X11/misc/wenquanyi_9pt.pcf", 12, 1, hanzi(3755), 105125, 8681),
