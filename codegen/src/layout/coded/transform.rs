@@ -9,7 +9,7 @@
 //! toggles              3 2 1               only the lengths, if there are just two values
 //! ```
 //!
-//! A table that is decoded into memory may also have [copies](super::copies) of its earlier parts.
+//! A table that is decoded into memory may also have [copies] of its earlier parts.
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! A font in coded blocks, one for each glyph.
 //!
 //! The five metrics of each glyph are one number of an ordinary table, its *shape*. Its pixels are
-//! its block, in one of three [scans](scans), from the quickest to the smallest.
+//! its block, in one of three [scans], from the quickest to the smallest.
 //!
 //! An accented letter is mostly another glyph with a few rows on top, and many alphabets share
 //! letters. So a block may have only its own first rows, and a *link* to the glyph that has the
