@@ -129,6 +129,22 @@ pub enum Error {
         /// A sentence on why, or nothing.
         advice: &'static str,
     },
+    /// An axis of a map that is out of order, too short or too long.
+    #[non_exhaustive]
+    Axis {
+        /// 0 for the rows' axis, and 1 for the columns'.
+        axis: usize,
+        /// The breakpoint at fault, counted from 0.
+        place: usize,
+        /// What is wrong, as a clause that follows the axis's name.
+        reason: String,
+    },
+    /// A cell of a map that is not a number, or is too large.
+    #[non_exhaustive]
+    Cell {
+        /// Its two breakpoints.
+        at: String,
+    },
     /// A formula that cannot be read.
     #[non_exhaustive]
     Formula {
@@ -323,6 +339,12 @@ impl fmt::Display for Error {
                  leave that part out of the domain{}{advice}",
                 if advice.is_empty() { "" } else { ". " }
             ),
+            Self::Axis { axis, reason, .. } => {
+                write!(formatter, "the {} axis {reason}", ["rows'", "columns'"][*axis])
+            }
+            Self::Cell { at } => {
+                write!(formatter, "the cell at {at} is not a number within 2^40 of zero")
+            }
             Self::Formula { column, reason } => {
                 write!(formatter, "the formula, column {column}: {reason}")
             }

@@ -68,7 +68,9 @@ impl<'a> CurvePlot<'a> {
         match &given.points {
             Points::Formula(formula) => Self::of_formula(formula, given.has_float_curve, lookup),
             Points::Grid(domain) => Self::of_grid(domain, given, lookup),
-            Points::Keys(_) | Points::Texts(_) => unreachable!("keys have no plot"),
+            Points::Keys(_) | Points::Texts(_) | Points::Surface(_) => {
+                unreachable!("these have no curve")
+            }
         }
     }
 

@@ -6,7 +6,7 @@
 //! costs    each layout's flash against its cycles                   costs
 //! ```
 //!
-//! For a font, a sheet of its `glyphs` takes the place of the first two.
+//! For a `surface`, the first two are heat maps. For a font, a sheet of its `glyphs` takes their place.
 //!
 //! A table may have 2²⁴ entries, so `envelope` first reduces each series to its least and greatest
 //! value in each column of pixels. `axis` chooses the ticks, `panel` places marks within a frame,
@@ -23,6 +23,7 @@ mod envelope;
 mod glyphs;
 mod number;
 mod panel;
+mod surface;
 pub(crate) mod svg;
 
 use dabiao_codegen::builder::{Builder, Points, Scalar};
@@ -34,6 +35,7 @@ use crate::sources::packing::{LayoutSearch, Packing};
 use crate::sources::{Error, Spec};
 use curve::CurvePlot;
 use glyphs::GlyphSheet;
+use surface::SurfacePlot;
 use svg::Anchor;
 
 /// The margins around the panels. The left holds the labels of an axis, and the top the title and
@@ -111,11 +113,17 @@ impl<'a> Plot<'a> {
                 (sheet.summary(), (both, above + below))
             }
             _ => {
-                let curve = CurvePlot::new(self.given, self.lookup);
+                let [values, error] = match SurfacePlot::new(self.given, self.lookup) {
+                    Some(surface) => [surface.results_panel(), surface.error_panel()],
+                    None => {
+                        let curve = CurvePlot::new(self.given, self.lookup);
+                        [curve.values_panel(), curve.error_panel()]
+                    }
+                };
                 let exact = || "Checked on every input: each result is exact.".to_owned();
                 let summary: String =
                     self.lookup.accuracy().map_or_else(exact, |all| all.to_string());
-                (summary, panel::stacked(&[curve.values_panel(), curve.error_panel(), costs]))
+                (summary, panel::stacked(&[values, error, costs]))
             }
         };
         let (corner, size) =

@@ -94,6 +94,31 @@ impl Panel {
         self.marks += &pen.dot(self.place(point), Some(tooltip));
     }
 
+    /// Fills rectangles, each of which is given as its least and greatest x, and then y.
+    pub fn rectangles(&mut self, colour: &str, all: &[[[Millionths; 2]; 2]]) {
+        let outline = |&[[left, right], [bottom, top]]: &[[Millionths; 2]; 2]| {
+            let ([left, top], [right, bottom]) =
+                (self.place([left, top]), self.place([right, bottom]));
+            format!("M{left:.0} {top:.0}H{right:.0}V{bottom:.0}H{left:.0}Z")
+        };
+        let path: String = all.iter().map(outline).collect();
+        self.marks
+            .extend((!all.is_empty()).then(|| format!("<path fill=\"{colour}\" d=\"{path}\"/>\n")));
+    }
+
+    pub fn add_colour_to_legend(&mut self, colour: &str, meaning: &str) {
+        self.add_to_legend(
+            |[x, y]| {
+                format!(
+                    "<path fill=\"{colour}\" d=\"M{:.0} {:.0}h16v12h-16Z\"/>\n",
+                    x - 8.0,
+                    y - 6.0
+                )
+            },
+            meaning,
+        );
+    }
+
     pub fn add_line_to_legend(&mut self, pen: Pen, meaning: &str) {
         self.add_to_legend(
             |[x, y]| pen.path([[x - 8.0, y], [x + 8.0, y]].into_iter(), false),

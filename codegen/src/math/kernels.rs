@@ -17,7 +17,7 @@ use super::precision::MathPrecision;
 use crate::layout::Plan;
 use crate::layout::approximate::{self, AdaptiveSample, Curve};
 use crate::program::{Coding, Interval, Program, Role, power_of_two, truncated};
-use crate::verify::approximation::real::UnivariateFormula;
+use crate::verify::approximation::real::ModelledFormula;
 use crate::verify::{Allowance, Approximation, Reference, Verified};
 use crate::{Error, Goal, Target};
 
@@ -195,12 +195,13 @@ impl KernelDefinition {
         let expression =
             chebyshev::piecewise(values, power_of_two(self.argument_bits as i32), self.parts);
         let mut promise = Approximation {
-            reference: Reference::Function(Arc::new(UnivariateFormula {
+            reference: Reference::Function(Arc::new(ModelledFormula {
                 expression,
                 is_whole: true,
             })),
             arguments: Coding::Whole,
             domain: Interval::new(0, (1_i128 << self.argument_bits) - 1),
+            plane: None,
             results: Coding::Whole,
             limits: Interval::ANY,
             allowance: Allowance { units: 0.0, share: error },

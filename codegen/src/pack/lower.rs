@@ -156,6 +156,23 @@ impl<'a> Lowered<'a> {
                 ];
                 documentation.extend(axes.outside.map(|_| CLAMPED_NAN.to_owned()));
             }
+            None if axes.has_breakpoints => {
+                documentation = vec!["The map `NAME`, interpolated at this pair.".to_owned()];
+                let names = axes.names.iter().flat_map(|names| names.iter());
+                for ((one, name), which) in
+                    axes.parameters.iter().zip(names).zip(["rows'", "columns'"])
+                {
+                    let Parameter { name: own, domain: Interval { least, most }, .. } = one;
+                    let name: String = if name.is_empty() {
+                        String::new()
+                    } else {
+                        format!(", `{}`,", names::identifier(name))
+                    };
+                    documentation.push(format!(
+                        "`{own}` is on the {which} axis{name} and {verb} from {least} to {most}."
+                    ));
+                }
+            }
             None => documentation.extend(Parameter::describe_domains(&axes.parameters, verb)),
             Some(keys) => documentation.extend(keys.ignores_case.then(|| IGNORED_CASE.to_owned())),
         }

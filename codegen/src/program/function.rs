@@ -90,6 +90,9 @@ pub(crate) enum Intrinsic {
     /// Takes the log scale of any number but zero to 0 for an even one, to 2^31 for an odd one, and
     /// otherwise to 1.
     Parity,
+    /// The quotient of a number and one that is no smaller, and at most `largest`, with so many bits
+    /// of fraction. The result is below 1, and may be too low by up to one in its last place.
+    Ratio { bits: u32, largest: u32 },
 }
 
 impl Loop {

@@ -41,6 +41,10 @@ pub(crate) struct Axes {
     /// Whether the argument is an integer or a float. For a float, the one parameter is its bit
     /// pattern, and the domain is a range of ranks.
     pub argument_coding: Coding,
+    /// What the source calls the two arguments of a surface. Either name may be empty.
+    pub names: Option<Arc<[String; 2]>>,
+    /// Whether those are the rows' axis and the columns' axis of a map.
+    pub has_breakpoints: bool,
     /// For each key of text, its index among the entries as the user gave them. Errors cite that
     /// index.
     pub given_places: Arc<Vec<usize>>,
@@ -69,6 +73,8 @@ impl Axes {
             entries,
             outside: None,
             argument_coding: Coding::Whole,
+            names: None,
+            has_breakpoints: false,
             given_places: Arc::default(),
         }
     }
@@ -79,20 +85,18 @@ impl Axes {
         Error::check_range("the number of dimensions", dimensions, 1, most)?;
         let entries: u128 = ranges.iter().map(length).fold(1, u128::saturating_mul);
         Error::check_range("the number of entries", entries, 1, MAX_ENTRIES as u128)?;
+        Self::wide(ranges)
+    }
+
+    /// A grid of up to 2^32 integers each way, for a function whose values need not be listed.
+    pub fn wide(ranges: &[RangeInclusive<i128>]) -> Result<Self, Error> {
         let parameter = |(range, name): (&RangeInclusive<i128>, &'static str)| {
+            Error::check_range("the number of arguments", length(range), 1, 1 << u32::BITS)?;
             let domain = Interval::new(*range.start(), *range.end());
             Ok(Parameter { name, ty: argument_type(domain)?, domain })
         };
         let parameters = ranges.iter().zip(INDEX_NAMES).map(parameter);
         Ok(Self::new(parameters.collect::<Result<_, Error>>()?, TableKeys::Grid))
-    }
-
-    /// One axis of up to 2^32 integers, for a formula whose values need not be listed.
-    pub fn wide(range: &RangeInclusive<i128>) -> Result<Self, Error> {
-        Error::check_range("the number of arguments", length(range), 1, 1 << u32::BITS)?;
-        let domain = Interval::new(*range.start(), *range.end());
-        let parameter = Parameter { name: INDEX_NAMES[0], ty: argument_type(domain)?, domain };
-        Ok(Self::new(vec![parameter], TableKeys::Grid))
     }
 
     /// One axis that has every `f32` in the range.

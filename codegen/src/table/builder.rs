@@ -18,6 +18,7 @@ use super::conflicts::Demand;
 pub use super::curve::{
     formula::{Formula, FormulaDomain},
     parse,
+    surface::{LONGEST_FORMULA_AXIS, MAX_CELLS, Surface},
 };
 use super::field::narrowest;
 use super::texts::distinct_text_keys;
@@ -31,8 +32,8 @@ use crate::program::{Interval, Pattern, Record};
 pub use crate::verify::Runner;
 #[cfg(feature = "approximate")]
 pub use crate::verify::approximation::real::{
-    Bitwise, Builtin, EXACT_UP_TO, Expression, FormulaOperator, PiecewiseLinear, RealFunction,
-    TaylorModel, Undefined, UnivariateFormula,
+    BilinearMap, Bitwise, Builtin, EXACT_UP_TO, Expression, FormulaOperator, ModelledFormula,
+    PiecewiseLinear, RealFunction, RealSurface, TaylorModel, Undefined,
 };
 
 /// The most numbers in one value.
@@ -96,6 +97,9 @@ pub enum Points {
     /// has at most a default.
     #[cfg(feature = "approximate")]
     Formula(Formula),
+    /// The same for two arguments.
+    #[cfg(feature = "approximate")]
+    Surface(Surface),
 }
 
 /// One number of a value, for every entry.
@@ -119,6 +123,14 @@ pub enum ColumnNumbers {
     /// A curve's values, at least one of which has a fraction. They are kept unrounded, since the
     /// error is measured from them.
     Real(Vec<f64>),
+}
+
+#[cfg(feature = "approximate")]
+impl Points {
+    /// Whether they are the domain of a function, whose values are not listed.
+    pub fn are_of_function(&self) -> bool {
+        matches!(self, Self::Formula(_) | Self::Surface(_))
+    }
 }
 
 impl Default for ColumnNumbers {
@@ -171,8 +183,7 @@ impl Builder {
         // The default of a list of floats has the list's own precision. So it is set before the
         // error is allowed, and is then rounded to `f32` along with the values.
         #[cfg(feature = "approximate")]
-        let is_error_after_default: bool =
-            self.has_float_curve && !matches!(self.points, Points::Formula(_));
+        let is_error_after_default: bool = self.has_float_curve && !self.points.are_of_function();
         #[cfg(feature = "approximate")]
         if !is_error_after_default {
             table = self.with_tolerance(table)?;
@@ -212,6 +223,8 @@ impl Builder {
             Points::Grid(ranges) => Axes::grid(ranges)?,
             #[cfg(feature = "approximate")]
             Points::Formula(formula) => return Table::of_formula(name, formula),
+            #[cfg(feature = "approximate")]
+            Points::Surface(surface) => return Table::of_surface(name, surface),
             Points::Keys(keys) => {
                 let (runs, kept) = disjoint_runs(keys, &fields)?;
                 fields.iter_mut().for_each(|field| field.keep_only(&kept));

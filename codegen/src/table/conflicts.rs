@@ -100,6 +100,11 @@ impl Table {
             Demand::Extra(Extra::Copy) if takes_float => {
                 "a table whose argument is a float has no run of indices to copy: ask for a lookup of many"
             }
+            Demand::Extra(Extra::Copy | Extra::Pointer)
+                if self.axes.parameters.len() > 1 && self.axes.count() > MAX_ENTRIES as u128 =>
+            {
+                "a copy or a pointer is checked at each entry, so it is not for more than 2^24 pairs"
+            }
             Demand::Join(other) if !self.is_listed() || !other.is_listed() => {
                 "a function with floats or with more than 2^20 arguments cannot be joined with another table"
             }
@@ -137,7 +142,11 @@ impl Table {
             Demand::Extra(Extra::Copy) if is_map => {
                 "a table of keys has no run of values to copy: its keys have gaps between them"
             }
-            Demand::Extra(Extra::Pointer) if is_map || takes_float || !self.is_listed() => {
+            Demand::Extra(Extra::Pointer)
+                if is_map
+                    || takes_float
+                    || (!self.is_listed() && self.axes.parameters.len() == 1) =>
+            {
                 "a pointer walks a list, so it is not for keys, a float or a very wide domain"
             }
             Demand::Extra(Extra::Count) if self.axes.count() > u64::MAX.into() => {

@@ -7,10 +7,12 @@
 use std::sync::Arc;
 
 #[cfg(feature = "approximate")]
-use super::curve::{CurveField, formula::Formula};
+use super::curve::CurveField;
 use crate::Error;
 use crate::layout::{self, Values};
 use crate::program::{IntType, Interval, Scalar};
+#[cfg(feature = "approximate")]
+use crate::verify::Reference;
 
 /// For each entry, whether its value matters. One that does not is a *don't-care*.
 pub(super) type Mask = Arc<Vec<bool>>;
@@ -45,9 +47,9 @@ pub(crate) enum AllowedResults {
     /// Any number within the curve's error bounds.
     #[cfg(feature = "approximate")]
     Within(Arc<CurveField>),
-    /// Not settled yet: the values are this formula's, and an error has still to be allowed.
+    /// Not settled yet: the values are this function's, and an error has still to be allowed.
     #[cfg(feature = "approximate")]
-    Formula(Formula),
+    Formula(Reference),
 }
 
 impl Field {
@@ -115,7 +117,9 @@ impl Field {
     pub fn may_be_sampled(&self) -> bool {
         match &self.allowed {
             #[cfg(feature = "approximate")]
-            AllowedResults::Within(own) => !own.curve.promise.is_rounded(),
+            AllowedResults::Within(own) => {
+                !own.curve.promise.is_rounded() || own.curve.promise.plane.is_some()
+            }
             _ => false,
         }
     }

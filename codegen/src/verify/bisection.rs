@@ -18,12 +18,17 @@ pub(super) fn bisect<E>(
     mut is_settled: impl FnMut(Interval) -> Result<bool, E>,
 ) -> Result<(), E> {
     let mut pending: Vec<Interval> = vec![whole];
-    while let Some(part @ Interval { least, most }) = pending.pop() {
+    while let Some(part) = pending.pop() {
         if !is_settled(part)? {
-            let bit: u32 = ((least ^ most) as u128).ilog2();
-            let middle: i128 = if least < 0 && most >= 0 { -1 } else { (most >> bit << bit) - 1 };
-            pending.extend([Interval::new(middle + 1, most), Interval::new(least, middle)]);
+            pending.extend(halves(part).into_iter().rev());
         }
     }
     Ok(())
+}
+
+/// The lower and the upper part of an interval of several numbers.
+pub(super) fn halves(Interval { least, most }: Interval) -> [Interval; 2] {
+    let bit: u32 = ((least ^ most) as u128).ilog2();
+    let middle: i128 = if least < 0 && most >= 0 { -1 } else { (most >> bit << bit) - 1 };
+    [Interval::new(least, middle), Interval::new(middle + 1, most)]
 }

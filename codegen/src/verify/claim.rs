@@ -24,8 +24,9 @@
 use super::Approximation;
 use super::bisection::bisect;
 use super::machine::{LoadedProgram, Machine};
+use super::memo::Memo;
 use super::resumption::Resumptions;
-use super::{OutsideDomain, failed, hash};
+use super::{OutsideDomain, failed, hash, lockstep};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -113,8 +114,10 @@ impl<'a> Claim<'a> {
         approximation: &'a Approximation,
         outside: OutsideDomain,
     ) -> Self {
-        let oracle =
-            |_: usize, at: &[i128], answer: &[i128]| approximation.allows_answer(at[0], answer);
+        let oracle = |_: usize, at: &[i128], answer: &[i128]| {
+            let place = approximation.plane.as_ref().map(|plane| plane.place([at[0], at[1]]));
+            approximation.allows_answer(place.unwrap_or(at[0]), answer)
+        };
         Self { getter, oracle: Box::new(oracle), proof: Proof::Ranges(approximation), outside }
     }
 
@@ -128,8 +131,29 @@ impl<'a> Claim<'a> {
             )));
         }
         let resumptions = Resumptions::new(loaded);
-        let contracts = |helper: usize, arguments: &[i128]| resumptions.result(helper, arguments);
+        // With several parameters, each value of one comes many times.
+        let memo: Option<Memo<'_>> = (getter.parameters.len() > 1).then(|| Memo::new(loaded));
+        let contracts = |helper: usize, arguments: &[i128]| match (&memo, arguments) {
+            (Some(memo), &[argument]) => memo.result(helper, argument),
+            _ => resumptions.result(helper, arguments),
+        };
         let mut machine: Machine<'_, i128> = Machine::with_contracts(loaded, &contracts);
+        let mut numbers = 0..;
+        if let (Proof::EveryPoint, [rows, columns]) = (&proof, &getter.parameters[..]) {
+            return lockstep::each_pair(
+                loaded,
+                getter,
+                [rows.domain, columns.domain],
+                |pair, answer| {
+                    let (number, answer) = (
+                        numbers.next().unwrap_or(0),
+                        answer.map_or_else(|| machine.answer(&getter.function, pair), Some),
+                    );
+                    let is_right: bool = answer.is_some_and(|answer| oracle(number, pair, answer));
+                    if is_right { Ok(()) } else { Err(machine.failure(&getter.function, pair)) }
+                },
+            );
+        }
         let mut check_point = |number: usize, arguments: &[i128]| {
             let answer: Option<&[i128]> = machine.answer(&getter.function, arguments);
             match answer.is_some_and(|answer| oracle(number, arguments, answer)) {
@@ -150,6 +174,10 @@ impl<'a> Claim<'a> {
                 return keys.prove(loaded, getter, oracle).ok_or_else(|| failed(step));
             }
             #[cfg(feature = "approximate")]
+            Proof::Ranges(approximation) if approximation.plane.is_some() => {
+                return approximation.prove_on_boxes(loaded, getter, |pair| check_point(0, &pair));
+            }
+            #[cfg(feature = "approximate")]
             Proof::Ranges(approximation) => {
                 return approximation.prove(loaded, getter, |argument| check_point(0, &[argument]));
             }
@@ -157,7 +185,6 @@ impl<'a> Claim<'a> {
                 return check_keys(loaded, getter, key_runs, Some(*slot), check_point);
             }
         };
-        let mut numbers = 0..;
         each_point(&axes, |arguments| check_point(numbers.next().unwrap_or(0), arguments))
     }
 }

@@ -48,12 +48,13 @@
 //! | Keys of a perfect hash | Intervals, with an argument by counting | [`hash`] |
 //! | Keys of text | Intervals, and bits traced to the bytes of the text | [`text_keys`] |
 //! | A wide or float domain of a formula | Taylor models | [`approximation::ranges`] |
+//! | Over 2²⁴ pairs of a formula or a map | Taylor models in two variables | [`approximation::ranges`] |
 //! | Every float, or every pair, for libm's functions | Taylor models, and symbolic products | [`math`] |
 //! | Those outside the domain | Intervals, with congruences for a wrap | [`outside`] |
 //!
 //! The callers state what they want as a [`Specification`], or directly as [`Claim`]s.
 //! [`text_lists`] checks the texts that answers refer to, and [`buffers`] the glyphs and any unpacked
-//! arrays. [`resumption`] makes coded blocks quick to run. [`accuracy`] reports a curve's errors,
+//! arrays. [`resumption`] makes coded blocks quick to run, and [`memo`] and [`lockstep`] tables of several dimensions. [`accuracy`] reports a curve's errors,
 //! and [`runner`] lets the rest of the crate ask a verified program for its answers.
 
 mod accuracy;
@@ -65,10 +66,14 @@ mod buffers;
 mod claim;
 mod hash;
 mod high_product;
+mod lockstep;
 mod machine;
 #[cfg(feature = "approximate")]
 pub(crate) mod math;
+mod memo;
 mod outside;
+#[cfg(feature = "approximate")]
+mod ratio;
 mod resumption;
 mod runner;
 mod specification;
@@ -85,13 +90,15 @@ pub use accuracy::Accuracy;
 use accuracy::Audit;
 #[cfg(feature = "approximate")]
 pub(crate) use approximation::{
-    Allowance, Approximation, ListedValues, Reference, Subdomain, Trend,
-    real::{RealFunction, TaylorModel},
+    Allowance, Approximation, ListedValues, Plane, PlanePart, Reference, Subdomain, Trend,
+    real::{BilinearMap, RealFunction, RealSurface, TaylorModel},
 };
 pub(crate) use claim::{Claim, ClaimedRuns, Proof};
 pub(crate) use high_product::{HIGH_PRODUCT_LOSS, high_product};
 use machine::{LoadedProgram, Machine};
 pub(crate) use outside::OutsideDomain;
+#[cfg(feature = "approximate")]
+pub(crate) use ratio::ratio;
 pub use runner::Runner;
 pub(crate) use specification::{Expected, Specification, SpecifiedColumn, SpecifiedKeys};
 

@@ -21,6 +21,14 @@ impl Verified {
         Runner { getter: &self.getters[0], outside: &self.outside[0], machine }
     }
 
+    /// Runs a helper that nothing is claimed of, for a search to try it. A run that fails gives `None`.
+    #[cfg(feature = "approximate")]
+    pub fn trial_of(&self, helper: usize) -> impl FnMut(&[i128]) -> Option<i128> {
+        let (function, mut machine) =
+            (&self.program.helpers[helper].function, Machine::new(self.loaded()));
+        move |arguments| machine.call(function, arguments)
+    }
+
     /// The answer of any getter, for arguments of its parameters' types. `None` if they are too
     /// many or too few.
     pub fn answer_of(&self, getter: usize, arguments: &[i128]) -> Option<Vec<i128>> {

@@ -6,7 +6,7 @@
 //! so it may give too wide a result, but never too narrow a one: for `x` in 2..=4, `x - x` is
 //! -2..=2.
 //!
-//! Four more domains are beside the proofs that need them: `Residue` in `outside`, `ByteTrace` in
+//! Five more domains are beside the proofs that need them: `Lockstep`, `Residue` in `outside`, `ByteTrace` in
 //! `text_keys`, `ModelledInteger` in `approximation::ranges`, and `Symbolic` in `math::pairs`.
 
 use crate::program::{Comparison, Expr, IntType, Interval, Intrinsic, Operator};

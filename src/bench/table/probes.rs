@@ -28,8 +28,17 @@ pub(super) struct Probes<'a> {
     /// gaps between the keys are among them.
     rows: Vec<(RangeInclusive<i128>, usize)>,
     /// For a formula: some of its arguments, and its values there.
-    arguments: Vec<i128>,
+    arguments: Vec<[i128; 2]>,
     values: Column,
+}
+
+/// Whether the points are the domain of a function, and few enough to check each.
+fn has_few_arguments(points: &Points) -> bool {
+    match points {
+        Points::Formula(formula) => formula.has_at_most(MAX_ENTRIES),
+        Points::Surface(surface) => surface.count() <= MAX_ENTRIES as u128,
+        _ => false,
+    }
 }
 
 impl<'a> Probes<'a> {
@@ -46,11 +55,12 @@ impl<'a> Probes<'a> {
                 rows.push((range, place));
             }
         }
-        let (arguments, values): (Vec<i128>, Vec<f64>) = match &given.points {
-            Points::Formula(formula) if formula.has_at_most(MAX_ENTRIES) => {
-                formula.samples(MAX_ENTRIES).unzip()
+        let most: usize = if has_few_arguments(&given.points) { MAX_ENTRIES } else { SAMPLE_SIZE };
+        let (arguments, values): (Vec<[i128; 2]>, Vec<f64>) = match &given.points {
+            Points::Formula(formula) => {
+                formula.samples(most).map(|(x, value)| ([x, 0], value)).unzip()
             }
-            Points::Formula(formula) => formula.samples(SAMPLE_SIZE).unzip(),
+            Points::Surface(surface) => surface.samples(most).unzip(),
             _ => Default::default(),
         };
         Self {
@@ -77,6 +87,7 @@ impl<'a> Probes<'a> {
     pub fn dimensions(&self) -> usize {
         match &self.given.points {
             Points::Grid(domain) => domain.len(),
+            Points::Surface(surface) => surface.axes.len(),
             _ => 1,
         }
     }
@@ -90,7 +101,7 @@ impl<'a> Probes<'a> {
     /// Whether there are few enough points to check them all.
     fn is_enumerable(&self) -> bool {
         match &self.given.points {
-            Points::Formula(formula) => formula.has_at_most(MAX_ENTRIES),
+            points if points.are_of_function() => has_few_arguments(points),
             _ => {
                 self.rows.iter().map(|(range, _)| length(range)).sum::<u128>()
                     <= MAX_ENTRIES as u128
@@ -116,7 +127,7 @@ impl<'a> Probes<'a> {
             let offset = move |step: u128| (step * (keys - 1) / (steps - 1).max(1)) as i128;
             (0..steps).map(move |step| ([range.start() + offset(step), 0, 0, 0], *place))
         });
-        let of_formula = self.arguments.iter().map(|&argument| [argument, 0, 0, 0]).zip(0..);
+        let of_formula = self.arguments.iter().map(|&[x, y]| [x, y, 0, 0]).zip(0..);
         of_grid.chain(of_keys).chain(of_formula).filter(|&(_, place)| self.matters(place))
     }
 
@@ -126,7 +137,7 @@ impl<'a> Probes<'a> {
         let mut random = fastrand::Rng::with_seed(1);
         let count: usize = match &self.given.points {
             Points::Grid(domain) => domain.iter().map(length).product::<u128>() as usize,
-            Points::Formula(_) => self.arguments.len(),
+            Points::Formula(_) | Points::Surface(_) => self.arguments.len(),
             _ => self.rows.len(),
         };
         let place = |choice: usize| self.rows.get(choice).map_or(choice, |&(_, place)| place);
@@ -135,7 +146,9 @@ impl<'a> Probes<'a> {
             let choice: usize = random.choice(&choices).copied().unwrap_or(0);
             match &self.given.points {
                 Points::Grid(domain) => grid_point(domain, choice),
-                Points::Formula(_) => [self.arguments[choice], 0, 0, 0],
+                Points::Formula(_) | Points::Surface(_) => {
+                    [self.arguments[choice][0], self.arguments[choice][1], 0, 0]
+                }
                 _ => [random.i128(self.rows[choice].0.clone()), 0, 0, 0],
             }
         };

@@ -13,7 +13,7 @@
 use dabiao_codegen::builder::MAX_FIELDS;
 use num::BigRational;
 
-use super::Site;
+use super::{Elements, Site, SourceCell};
 use crate::options::{Message, message};
 use crate::sources::{Error, NoteHandler, Place, Remark, Spec, exact};
 use crate::text::{Quoted, number};
@@ -91,6 +91,23 @@ impl DecimalReader {
             what(),
             conflict
         ))
+    }
+
+    /// The exact value of any source's cell, which has to be a finite number.
+    pub fn finite(
+        &mut self,
+        elements: &dyn Elements,
+        at: usize,
+        field: usize,
+        what: impl Fn() -> Message,
+    ) -> Result<BigRational, Error> {
+        let not_finite = || message!("{} has to be a finite number", what());
+        let number: Result<BigRational, Message> = match elements.cell(at) {
+            SourceCell::Number(number) => number.exact().ok_or_else(not_finite),
+            SourceCell::Word(_) | SourceCell::Missing => Err(not_finite()),
+            SourceCell::Text(text) => self.read(text, field, Site::Among(elements, at), &what),
+        };
+        number.map_err(|reason| elements.refuse(at, reason))
     }
 
     /// Gives the verdict once all cells are read. Where every mark could be either, decimals are

@@ -28,6 +28,9 @@ pub(in crate::sources) fn load_arrays(
     on_note: NoteHandler<'_>,
 ) -> Result<Loaded, Error> {
     let mut loaded: Loaded = match arrays {
+        &[cells, rows, columns] if spec.grid => {
+            return super::grid::load_arrays([cells, rows, columns], spec, on_note);
+        }
         [only] => super::load(*only, spec, on_note)?,
         _ => super::load(&Concatenation::of(arrays, spec)?, spec, on_note)?,
     };
@@ -46,7 +49,7 @@ pub(in crate::sources) fn load_arrays(
 }
 
 /// An array's name, without what tells it from its namesakes: `t` for `font.c::t`, `t:12` or `t#2`.
-fn bare_name(spelling: &str) -> &str {
+pub(super) fn bare_name(spelling: &str) -> &str {
     let last: &str = spelling.rsplit("::").next().unwrap_or(spelling);
     last.split([':', '#']).next().unwrap_or(last)
 }

@@ -11,18 +11,20 @@
 //!
 //! A source gives its cells through the trait in `elements`, and `columns` views those as rows and
 //! columns. A list is then read in this file, keys in `keyed` and `key_range`, and points in
-//! `points` and `polyline`. `family` makes one list of several arrays.
+//! `points` and `polyline`. A map of two axes is read in `grid` and `bordered`. `family` makes one list of several arrays.
 //!
 //! A *field* is one of the results of an entry, so a record has several. `fields` converts each
 //! cell to its field's value, with help from `rules` for cells that do not matter, `decimals` for
 //! decimal marks, `labels` for enums, and `accumulator` for rounding and ranges.
 
 mod accumulator;
+mod bordered;
 mod columns;
 mod decimals;
 mod elements;
 mod family;
 mod fields;
+mod grid;
 pub(crate) mod key_range;
 mod keyed;
 mod labels;
@@ -53,6 +55,9 @@ pub(super) fn load(
     spec: &Spec,
     on_note: NoteHandler<'_>,
 ) -> Result<Loaded, Error> {
+    if spec.grid {
+        return grid::load(elements, spec, on_note);
+    }
     let view = ColumnView::of(elements, spec)?;
     let mut loaded: Loaded = match () {
         () if spec.points => return points::load(view, spec, on_note),

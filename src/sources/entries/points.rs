@@ -15,11 +15,10 @@ use dabiao_codegen::builder::{FormulaDomain, PiecewiseLinear, Points, Scalar, le
 use dabiao_codegen::{MAX_ENTRIES, Tolerance};
 use num::BigRational;
 
+use super::FieldReaders;
 use super::columns::ColumnView;
 use super::decimals::DecimalReader;
 use super::polyline::{DataPoint, ErrorBudget, Polyline};
-use super::{FieldReaders, Site, SourceCell};
-use crate::options::Message;
 use crate::sources::exact::Factor;
 use crate::sources::formula::unlisted;
 use crate::sources::{Error, Loaded, NoteHandler, Spec, bail};
@@ -100,16 +99,9 @@ fn scaled_points(
     }
     let (elements, mut decimals) = (view.elements, DecimalReader::new(spec));
     let mut coordinate = |row: usize, field: usize| -> Result<BigRational, Error> {
-        let (at, not_finite) =
-            (row + columns[field], || Message::from("a point needs finite numbers"));
-        let number: Result<BigRational, Message> = match elements.cell(at) {
-            SourceCell::Number(number) => number.exact().ok_or_else(not_finite),
-            SourceCell::Word(_) | SourceCell::Missing => Err(not_finite()),
-            SourceCell::Text(text) => {
-                decimals.read(text, field, Site::Among(elements, at), || ["x", "y"][field].into())
-            }
-        };
-        Ok(factors[field].times(&number.map_err(|reason| elements.refuse(at, reason))?).reduced())
+        let number =
+            decimals.finite(elements, row + columns[field], field, || ["x", "y"][field].into())?;
+        Ok(factors[field].times(&number).reduced())
     };
     let point = |row: usize| {
         Ok(DataPoint { x: coordinate(row, 0)?, y: coordinate(row, 1)?, place: elements.place(row) })

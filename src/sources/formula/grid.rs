@@ -46,7 +46,7 @@ impl<'a> DomainGrid<'a> {
         if points > MAX_ENTRIES as u128 {
             return Err(Error::usage(message!(
                 "the domain has more points than the limit of {MAX_ENTRIES} (2^24), with both \
-                 ends counted; a formula of one variable may have 2^32 with {}, and no {}",
+                 ends counted; with {} and no {}, a formula may have 2^32 in one variable, or 2^16 in each of two",
                 Spec::MAX_ERROR,
                 Spec::DONT_CARE
             )));

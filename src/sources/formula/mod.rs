@@ -7,7 +7,7 @@
 //!
 //! The generator parses a formula and gives it its meaning, since its proofs rest on that. From
 //! there it goes one of two ways. `grid` lists its value at every point, as here. `unlisted` hands
-//! on the formula itself, where it has one variable and is to be approximated, so that the domain
+//! on the formula itself, where it has one or two variables and is to be approximated, so that the domain
 //! may be far too large to list. `variable` parses a `--domain`.
 
 mod grid;
@@ -25,9 +25,14 @@ pub(crate) use variable::{DomainVariable, constant};
 
 /// Makes the table in whichever way suits the spec.
 pub(super) fn load(text: &str, spec: &Spec) -> Result<Loaded, Error> {
-    match unlisted::variable_of(spec) {
-        Some(variable) => unlisted::of_formula(parsed(text, spec)?, variable, spec),
-        None => listed(text, spec),
+    match &spec.domain[..] {
+        [variable] if spec.takes_float() || unlisted::is_approximated(spec) => {
+            unlisted::of_formula(parsed(text, spec)?, variable, spec)
+        }
+        [x, y] if unlisted::is_approximated(spec) && unlisted::is_surface([x, y], spec) => {
+            unlisted::of_surface(parsed(text, spec)?, [x, y], spec)
+        }
+        _ => listed(text, spec),
     }
 }
 

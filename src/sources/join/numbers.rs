@@ -36,7 +36,7 @@ pub(super) fn gather(loaded: Loaded) -> Result<JoinEntries, Error> {
         let here = |error: BuildError| site_of(entry).0.refuse(error.to_string());
         // A default has no key.
         let pushed: Option<Result<(), BuildError>> = match &points {
-            Points::Grid(_) | Points::Formula(_) => None,
+            Points::Grid(_) | Points::Formula(_) | Points::Surface(_) => None,
             Points::Keys(keys) => {
                 keys.get(entry).map(|keys| builder.keys.push_keys(*keys.start(), *keys.end()))
             }

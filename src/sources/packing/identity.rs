@@ -14,7 +14,7 @@
 use std::ops::RangeInclusive;
 
 use dabiao_codegen::builder::{
-    Builder, Column, ColumnNumbers, Font, Formula, FormulaDomain, Points, Scalar, Text,
+    BilinearMap, Builder, Column, ColumnNumbers, Font, Formula, FormulaDomain, Points, Scalar, Text,
 };
 
 use crate::sources::loaded::{Loaded, TypesOrigin};
@@ -45,9 +45,12 @@ impl Loaded {
             Points::Formula(Formula { arguments: FormulaDomain::Whole(range), .. }) => {
                 (std::slice::from_ref(range), &[])
             }
+            Points::Surface(surface) => (&surface.axes, &[]),
             Points::Texts(_) | Points::Formula(_) => (&[], &[]),
         };
         let text_keys: &[Text] = if let Points::Texts(keys) = points { keys } else { &[] };
+        let map: Option<&BilinearMap> =
+            if let Points::Surface(surface) = points { surface.function.as_map() } else { None };
         let starts = domain.iter().map(|range| *range.start()).filter(|&start| start != 0);
         let rows = domain.iter().skip(1).filter(|_| self.has_own_shape);
         let types: String = self.types_from(TypesOrigin::Compiler).unwrap_or_default();
@@ -58,6 +61,7 @@ impl Loaded {
             .chain(family.map(|&size| SIZE + size as i128))
             .chain(keys.iter().flat_map(|range| [KEY + range.start(), KEY + range.end()]))
             .chain(self.corners.iter().flatten().map(|&number| real_identity(number)))
+            .chain(map.into_iter().flat_map(map_identity))
             .chain(columns.iter().flat_map(column_identity))
             .chain(labels.iter().flat_map(|label| text_identity(label.as_bytes())))
             .chain(label_numbers.iter().map(|&number| LABEL_NUMBER + i128::from(number)))
@@ -77,6 +81,14 @@ fn font_identity(font: &Font) -> impl Iterator<Item = i128> {
             .map(|(x, y, level)| (i128::from(x) << 40) + (i128::from(y) << 8) + i128::from(level));
         [METRIC + i128::from(glyph.advance)].into_iter().chain(pixels)
     }))
+}
+
+/// A map's axes, each after its length, and then its cells.
+fn map_identity(map: &BilinearMap) -> impl Iterator<Item = i128> {
+    let lists = map.axes.iter().chain([&map.cells]);
+    lists.flat_map(|list| {
+        [SIZE + list.len() as i128].into_iter().chain(list.iter().copied().map(real_identity))
+    })
 }
 
 fn real_identity(value: f64) -> i128 {

@@ -68,7 +68,9 @@ impl Packing {
         // fingerprint.
         let is_stale = |file: &StoredFile| matches!(printer.freshness_of(file), Freshness::Stale);
         let listed: Option<Loaded> = match (&spec.source, &self.loaded.builder.points) {
-            (Source::Formula(text), Points::Formula(_)) if stored.is_some_and(is_stale) => {
+            (Source::Formula(text), points)
+                if points.are_of_function() && stored.is_some_and(is_stale) =>
+            {
                 formula::listed(text, spec).ok()
             }
             _ => None,

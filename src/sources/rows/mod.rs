@@ -27,7 +27,7 @@ use crate::batch::settings::ON;
 use crate::options::{Message, message};
 use crate::text::kernel::{Content, Kernels, RowShape, Run};
 use crate::text::{
-    BlockReader, Cause, ColumnRef, Cursor, Dialect, Event, Fault, Headings, TextBlock,
+    BlockReader, Cause, ColumnRef, Cursor, Dialect, Event, Fault, Headings, Hints, TextBlock,
 };
 use crate::text::{
     CellKind, InputError, Note, OtherColumns, ReadRequest, Remedies, Row, Rows, Vocabulary,
@@ -66,7 +66,10 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<ReadRequest<'_>
         () if is_one_text_a_line => (WantedCells::Chosen(OtherColumns::Refused), vec!["1"]),
         () => (WantedCells::EveryCell, Vec::new()),
     };
-    let is_list: bool = !has_key_columns && !spec.points;
+    let is_list: bool = !has_key_columns && !spec.points && !spec.grid;
+    // The axis of a map would pass for a header, so its reader tells the titles itself.
+    let header: Option<bool> =
+        if spec.is_bordered_grid() { Some(false) } else { spec.hints.header };
     let values: CellKind = match () {
         () if spec.has_texts() || (spec.keeps_text && (has_key_columns || spec.labels)) => {
             CellKind::Text
@@ -78,7 +81,7 @@ pub(super) fn request(spec: &Spec, headings: Headings) -> Result<ReadRequest<'_>
     let request = ReadRequest {
         wanted,
         columns: columns.into_iter().map(ColumnRef::parse).collect::<Result<_, _>>()?,
-        hints: spec.hints,
+        hints: Hints { header, ..spec.hints },
         notation: spec.notation(),
         vocabulary: Vocabulary {
             key_columns: usize::from(has_key_columns)

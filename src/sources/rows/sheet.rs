@@ -67,8 +67,9 @@ impl Sheet {
         let mut reader = SheetReader { sheet, spec, request, ambiguities, on_note, blanks: None };
         let last_line: u64 = super::read(input, request, &mut reader, on_note)?;
         reader.finish().map_err(|fault| fault.on_line(last_line))?;
-        for note in reader.ambiguities.settle(&reader.sheet, request, spec)? {
-            on_note(note.into());
+        if !spec.is_bordered_grid() {
+            let notes = reader.ambiguities.settle(&reader.sheet, request, spec)?;
+            notes.into_iter().for_each(|note| on_note(note.into()));
         }
         Ok(Self { rows: [reader.sheet.count()], ..reader.sheet })
     }
@@ -109,7 +110,9 @@ impl RowTaker for SheetReader<'_> {
             return Ok(());
         }
         self.push_blanks(usize::MAX)?;
-        self.ambiguities.observe(row, self.request, self.spec)?;
+        if !self.spec.is_bordered_grid() {
+            self.ambiguities.observe(row, self.request, self.spec)?;
+        }
         self.sheet.lines.push((self.sheet.ends.len() as u32, row.number));
         let fields: usize = match &row.dialect.columns {
             Some(columns) => columns.wanted.len(),

@@ -8,7 +8,7 @@
 
 use dabiao_codegen::Target;
 
-use super::scope::{FONT, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
+use super::scope::{FONT, FORMULA, FUNCTION, GRID, KEYS, LIST, POINTS, ROWS, SourceKinds, UCD};
 use super::{Format, Source, Spec};
 use crate::options::{Message, OptionSet, Setting, message};
 use crate::sources::Error;
@@ -20,12 +20,13 @@ const LARGE_TARGETS: [Target; 4] =
     [Target::Generic, Target::X86_64, Target::Aarch64, Target::Wasm32];
 
 /// The option that selects each kind of source. A list is the default, and has none.
-fn kinds() -> [(SourceKinds, Setting); 6] {
+fn kinds() -> [(SourceKinds, Setting); 7] {
     [
         (KEYS, Spec::KEYS),
         (FORMULA, Source::FORMULA),
         (FUNCTION, Source::FUNCTION),
         (POINTS, Spec::POINTS),
+        (GRID, Spec::GRID),
         (UCD, Spec::FORMAT.of("ucd")),
         (FONT, Spec::FORMAT.of("font")),
     ]
@@ -39,6 +40,7 @@ impl Spec {
             _ if self.source.is_computed() => FUNCTION,
             _ if self.format == Some(Format::Ucd) => UCD,
             _ if self.is_font() => FONT,
+            _ if self.grid => GRID,
             _ if self.points => POINTS,
             _ if self.keys => KEYS,
             _ => LIST,
@@ -71,8 +73,8 @@ impl Spec {
     /// Refuses an option that describes a file, if the values are in memory.
     fn conflict_with_memory(&self) -> Option<Message> {
         let Source::Memory(_) = self.source else { return None };
-        let of_files =
-            [Self::FORMAT, Self::ARRAY, Self::CC, Self::TIMEOUT].map(|option| option.name);
+        let of_files = [Self::FORMAT, Self::ARRAY, Self::AXES, Self::CC, Self::TIMEOUT]
+            .map(|option| option.name);
         let given = self.settings().into_iter().find(|setting| of_files.contains(&setting.name));
         let option: Setting =
             given.map(|one| Setting::named(one.name)).or(self.text_format_option())?;
@@ -138,7 +140,18 @@ impl Spec {
                 message!("{} needs {} or {}", float_key, Self::MAX_ERROR, Self::RELATIVE_ERROR)
             }
             _ if self.takes_float() && self.domain.len() > 1 => {
-                message!("{} is for a formula of one variable", float_key)
+                let formula: &str =
+                    if let Source::Formula(text) = &self.source { text } else { "" };
+                let of_two =
+                    ["atan2", "hypot", "pow"].into_iter().find(|name| formula.contains(name));
+                let advice = of_two.map(|name| {
+                    format!("; `dabiao-gen math {name}f` gives that function for any two floats")
+                });
+                message!(
+                    "{} is for a formula of one variable, and one of two takes whole numbers{}",
+                    float_key,
+                    advice.unwrap_or_default()
+                )
             }
             _ if self.takes_float() && self.dont_care.is_some() => {
                 message!(
@@ -163,7 +176,9 @@ impl Spec {
                     Self::SHAPE
                 )
             }
-            _ if self.has_texts() && ((is_computed && !is_in_memory) || kind == POINTS) => {
+            _ if self.has_texts()
+                && ((is_computed && !is_in_memory) || kind & (POINTS | GRID) != 0) =>
+            {
                 message!("{} gives numbers, so it takes no {}", source, texts)
             }
             _ if self.array.len() > 1 && (kind != LIST || self.keeps_text) => {
@@ -200,6 +215,38 @@ impl Spec {
             (_, [_] | [_, _, _, ..]) if kind == POINTS => {
                 message!("with {}, give {} twice: for x, then for y", source, Self::COLUMN)
             }
+            _ if kind == GRID && self.has_floats() => {
+                message!(
+                    "{} gives whole numbers, so it takes no float {}; multiply the cells with {}",
+                    source,
+                    Self::TYPE,
+                    Self::SCALE
+                )
+            }
+            _ if !self.axes.is_empty()
+                && (self.axes.len() != 2 || self.array.len() != 1 || !self.column.is_empty()) =>
+            {
+                message!(
+                    "{} takes two arrays, with one {} for the cells and no {}",
+                    Self::AXES,
+                    Self::ARRAY,
+                    Self::COLUMN
+                )
+            }
+            (_, [_] | [_, _] | [_, _, _, _, ..]) if kind == GRID => {
+                message!(
+                    "with {}, give {} three times: for the rows' axis, the columns' axis and the value",
+                    source,
+                    Self::COLUMN
+                )
+            }
+            ([_] | [_, _] | [_, _, _, _, ..], _) if kind == GRID => {
+                message!(
+                    "{} takes three factors, for the rows' axis, the columns' axis and the cells, such as {}",
+                    source,
+                    Self::SCALE.of("1,1,10")
+                )
+            }
             ([one], _) if kind == POINTS => {
                 let (of_x, of_y) =
                     (Self::SCALE.of(format!("{one},1")), Self::SCALE.of(format!("1,{one}")));
@@ -213,7 +260,7 @@ impl Spec {
             ([_, _, _, ..], _) if kind == POINTS => {
                 message!("{} takes two factors, such as {}", source, Self::SCALE.of("10,1000"))
             }
-            ([_, _, ..], _) if kind != POINTS && !is_record => {
+            ([_, _, ..], _) if kind & (POINTS | GRID) == 0 && !is_record => {
                 message!("without {}, {} takes one factor, such as 2.5", Self::POINTS, Self::SCALE)
             }
             _ => return None,

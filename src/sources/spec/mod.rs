@@ -33,7 +33,7 @@ use crate::options::{OptionSet as _, Setting, options};
 use crate::text::key::Radix;
 use crate::text::{Hints, NumberNotation};
 use scope::PackStage::{Compiling, Printing, Reading, Searching, Shaping, Tuning};
-use scope::{ALL, FONT, FORMULA, FUNCTION, KEYS, LIST, POINTS, ROWS, UCD, VALUES};
+use scope::{ALL, FONT, FORMULA, FUNCTION, GRID, KEYS, LIST, POINTS, ROWS, UCD, VALUES};
 pub(crate) use scope::{OptionScope, PackStage, Topic};
 pub(crate) use words::{
     Depth, ExactPoint, Format, KeyType, Language, ResultType, Seconds, Shape, Share,
@@ -111,7 +111,7 @@ options! {
         /// Alphabetic or Greek. Repeat the option for a union
         property: Vec<String> => PROPERTY, Several("NAME"), OptionScope(Reading, Topic::Keys, UCD);
         /// The text that marks a cell whose result does not matter, such as x, NaN, -1 or ''
-        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), OptionScope(Reading, Topic::List, VALUES & !POINTS);
+        dont_care: Option<String> => DONT_CARE, AnyText("TEXT"), OptionScope(Reading, Topic::List, VALUES & !POINTS & !GRID);
         /// The radix of the file's numbers, keys included
         radix: Option<Radix> => RADIX, One("RADIX"), OptionScope(Reading, Topic::List, LIST | KEYS | UCD);
         /// An argument of the formula or function, with its inclusive range, such as x=-128..127 or
@@ -122,7 +122,8 @@ options! {
         /// rows and columns to cut a flat list into [default: one dimension]
         shape: Option<Shape> => SHAPE, One("SIZES"), OptionScope(Reading, Topic::List, LIST | KEYS);
         /// Take this column of a CSV, or member of a struct, by name or by number from 1. Repeat
-        /// the option to make a record. With --points, give it twice: for x, then for y
+        /// the option to make a record. With --points, give it twice: for x, then for y. With --grid, give
+        /// it three times if each row is one cell: for the rows' axis, the columns' axis and the value
         column: Vec<String> => COLUMN, Several("COLUMN"), OptionScope(Reading, Topic::List, ROWS | UCD);
         /// Each row is a point x, y of a curve. The table has every whole x from the first point to
         /// the last, interpolated linearly
@@ -130,7 +131,8 @@ options! {
         /// With --points: look up x by y
         inverse: bool => INVERSE, Flag, OptionScope(Reading, Topic::Curve, POINTS);
         /// Multiply the values by this. Give one factor for all columns, or one for each. With
-        /// --points, give one for x and one for y, such as 10,1000
+        /// --points, give one for x and one for y, such as 10,1000. With --grid, give one for each
+        /// axis and one for the cells
         scale: Vec<Factor> => SCALE, List("FACTORS"), OptionScope(Reading, Topic::List, VALUES);
         /// Read a comma within a number as its decimal mark
         decimal_comma: bool => DECIMAL_COMMA, Flag, OptionScope(Reading, Topic::List, ROWS);
@@ -198,10 +200,19 @@ options! {
         size: Option<NonZeroU8> => SIZE, One("PIXELS"), OptionScope(Shaping, Topic::Font, FONT);
         /// Draw it with this many bits a pixel [default: 1]
         depth: Option<Depth> => DEPTH, One("BITS"), OptionScope(Shaping, Topic::Font, FONT);
+
+        /// The file is a map with two uneven axes: its first row has the columns' breakpoints, and
+        /// each other row starts with its own. The lookup takes the rows' axis first, and interpolates
+        grid: bool => GRID, Flag, OptionScope(Compiling, Topic::Grid, GRID);
+        /// With --grid and --array: the two arrays that have the breakpoints of the rows and of the columns
+        axes: Vec<String> => AXES, List("ROWS,COLUMNS"), OptionScope(Compiling, Topic::Grid, GRID);
     }
 }
 
 const NO_ERROR: Tolerance = Tolerance::units(0.0);
+
+/// A map that is given no error has each value rounded to the nearest.
+const ROUNDING: Tolerance = Tolerance::units(0.5);
 
 impl Default for Source {
     fn default() -> Self {
@@ -253,6 +264,11 @@ impl Spec {
         self.format.map_or(is_named, |format| format == Format::Font)
     }
 
+    /// Whether the source is a map whose axes are its first row and column.
+    pub(super) fn is_bordered_grid(&self) -> bool {
+        self.grid && self.column.is_empty()
+    }
+
     /// Whether some `--domain` has a step.
     pub fn has_step(&self) -> bool {
         self.domain.iter().any(DomainVariable::has_step)
@@ -267,6 +283,7 @@ impl Spec {
     pub fn tolerance(&self) -> Option<Tolerance> {
         let with_share = |Share(share)| self.max_error.unwrap_or(NO_ERROR).or_relative(share);
         let mut error: Option<Tolerance> = self.relative_error.map(with_share).or(self.max_error);
+        error = error.or(self.grid.then_some(ROUNDING));
         if self.monotone {
             error = Some(error.unwrap_or(NO_ERROR).monotone());
         }
@@ -313,16 +330,16 @@ impl Spec {
         self.with.iter().copied().chain((self.array.len() > 1).then_some(Extra::Pointer))
     }
 
-    /// The name of each array to read, or one `None` for a file's only array.
+    /// The name of each array to read, or one `None` for a file's only array. A map's axes come last.
     pub(super) fn wanted_arrays(&self) -> Vec<Option<&str>> {
-        let names = self.array.iter().map(|name| Some(name.as_str()));
+        let names = self.array.iter().chain(&self.axes).map(|name| Some(name.as_str()));
         names.chain(self.array.is_empty().then_some(None)).collect()
     }
 
     /// Whether values stay unrounded, so that an error can be measured from them. Otherwise each is
     /// rounded to the nearest value of its type, and a half to even.
     pub(super) fn keeps_fractions(&self) -> bool {
-        self.max_error.is_some() || self.relative_error.is_some()
+        self.max_error.is_some() || self.relative_error.is_some() || self.grid
     }
 
     /// How numbers may be written. Decimals are accepted only if an option says what to do with

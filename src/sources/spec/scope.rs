@@ -30,6 +30,7 @@ pub(crate) enum Topic {
     Array,
     Formula,
     Curve,
+    Grid,
     Keys,
     Font,
     Cost,
@@ -48,9 +49,11 @@ pub(super) const UCD: SourceKinds = 1 << 3;
 pub(super) const FORMULA: SourceKinds = 1 << 4;
 pub(super) const FUNCTION: SourceKinds = 1 << 5;
 pub(super) const FONT: SourceKinds = 1 << 6;
+/// A map with two uneven axes.
+pub(super) const GRID: SourceKinds = 1 << 7;
 
 /// The kinds that have rows of cells, in text or in an array.
-pub(super) const ROWS: SourceKinds = LIST | KEYS | POINTS;
+pub(super) const ROWS: SourceKinds = LIST | KEYS | POINTS | GRID;
 /// The kinds whose values are numbers or words.
 pub(super) const VALUES: SourceKinds = ROWS | UCD | FORMULA | FUNCTION;
 pub(super) const ALL: SourceKinds = VALUES | FONT;

@@ -7,7 +7,7 @@
 //!   on that.
 
 use dabiao_codegen::builder::{
-    EXACT_UP_TO, Expression, RealFunction, TaylorModel, UnivariateFormula, parse,
+    EXACT_UP_TO, Expression, RealFunction, TaylorModel, ModelledFormula, parse,
 };
 
 const VARIABLES: [&str; 2] = ["x", "y"];
@@ -17,7 +17,7 @@ const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_T
 /// Asserts that the formula's value at each whole x of a few short ranges lies within the bounds of
 /// its Taylor model, wherever it has a model.
 fn assert_is_enclosed(formula: &Expression) {
-    let function = UnivariateFormula { expression: formula.clone(), is_whole: true };
+    let function = ModelledFormula { expression: formula.clone(), is_whole: true };
     for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
         let model: TaylorModel = function.over(TaylorModel::line(first.into(), last.into()));
         let [least, most] = model.range();

@@ -261,7 +261,7 @@ fn exchange(reference: &mut Vec<usize>, point: usize, is_on_side_of_first: bool)
 
 /// Solves linear equations by Gauss-Jordan elimination with partial pivoting. Each row has one
 /// factor for each unknown, and then its right-hand side. `None` if the system is singular.
-fn solve(rows: &mut [[f64; MAX_DEGREE + 3]]) -> Option<[f64; MAX_DEGREE + 2]> {
+pub(super) fn solve<const WIDTH: usize>(rows: &mut [[f64; WIDTH]]) -> Option<[f64; WIDTH]> {
     let count = rows.len();
     for column in 0..count {
         let size = |row: &usize| rows[*row][column].abs();

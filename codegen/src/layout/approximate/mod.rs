@@ -97,8 +97,9 @@
 //!   place, and sampled bounds, which are computed on demand. Anything that can be put as
 //!   [`ListedBounds`] gets segmentation, fit and quantisation from [`polynomials`].
 //! - A new way to cut the places is a `Partition`, and a function that `segmentation::all` calls.
-//! - Every polynomial has one variable. A table of several dimensions is not reduced, and each row
-//!   along one axis is fitted by itself: see `polynomials::row_plans`.
+//! - [`surfaces`] reduces a table of two dimensions to such listed bounds, and to patches. Where its
+//!   rows have little in common, and with more dimensions, each row is fitted by itself: see
+//!   `polynomials::row_plans`.
 //! - The evaluation of pieces is in `layout::pieces`, which lossless layouts share. A `Curve` is
 //!   made in `table::curve`, and its promise is proved in `verify::approximation`.
 
@@ -113,6 +114,7 @@ mod sample;
 mod search;
 mod segmentation;
 mod special_cases;
+mod surfaces;
 #[cfg(test)]
 mod tests;
 
@@ -121,6 +123,7 @@ use std::sync::Arc;
 pub(crate) use bounds::ListedBounds;
 pub(crate) use sample::AdaptiveSample;
 pub(crate) use search::{plans, unfitted_error};
+pub(crate) use surfaces::LONGEST_AXIS;
 
 use crate::program::Interval;
 use crate::verify::Approximation;

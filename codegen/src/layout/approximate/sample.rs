@@ -12,6 +12,7 @@
 
 use super::indices::{bisect, evenly_spaced};
 use super::reduction::periodicity::wave_period;
+use super::surfaces::extreme_places;
 use crate::Error;
 use crate::program::Interval;
 use crate::verify::{Approximation, Subdomain};
@@ -35,12 +36,13 @@ const LIST_SAMPLES: usize = 4097;
 /// The arguments that show the shape of a curve.
 #[derive(Clone)]
 pub(crate) struct AdaptiveSample {
-    /// Their ranks, in order. Both ends of the domain are among them.
+    /// Their ranks, in order. Both ends of the domain are among them. A surface is sampled by its own
+    /// search, and has only the places of its extremes here.
     pub ranks: Vec<i128>,
     /// The ranks on both sides of each point where the function leaves zero, reaches it or passes
     /// it.
     pub(super) sign_changes: Vec<i128>,
-    /// The least and the greatest value that was found. For a list, both are 0.
+    /// The least and the greatest value that was found. For a list of one dimension, both are 0.
     pub extremes: [f64; 2],
 }
 
@@ -49,6 +51,15 @@ impl AdaptiveSample {
     ///
     /// Fails if the function is undefined somewhere, or its models cannot follow it.
     pub fn of(promise: &Approximation) -> Result<Self, Error> {
+        if let Some(plane) = &promise.plane {
+            let places: [i128; 2] = extreme_places(promise, plane)?;
+            let (extremes, [one, other]) = (places.map(|place| promise.value_at(place)), places);
+            return Ok(Self {
+                ranks: vec![one.min(other), one.max(other)],
+                sign_changes: Vec::new(),
+                extremes,
+            });
+        }
         if promise.function().is_none() {
             let places = evenly_spaced(0..promise.domain.count() as usize, LIST_SAMPLES);
             let ranks: Vec<i128> =

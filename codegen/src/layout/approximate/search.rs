@@ -3,6 +3,7 @@
 //!
 //! ```text
 //! plans                          decides whether to sample, to list, or to store the values
+//! ├─ surfaces::plans             two dimensions ────────────────────────────────▶ listed_plans
 //! ├─ fitted_plans
 //! │  ├─ unreduced_plans          several dimensions, or huge numbers ──────────▶ listed_plans
 //! │  └─ CurveSearch              each frame, and each reduction proposed in it
@@ -29,14 +30,14 @@ use super::quantisation::coarse;
 use super::reconstruction::LevelScale;
 use super::reduction::{CoordinateFrame, Ends, ReducedLookup, Reduction, SplitBySign, proposals};
 use super::segmentation::{self, FitProbe, knots, uniform};
-use super::{Curve, LARGEST_MODELLED, polynomials};
+use super::{Curve, LARGEST_MODELLED, LONGEST_AXIS, polynomials, surfaces};
 use crate::layout::arithmetic::WORDS;
 use crate::layout::exact::axes::in_each_order;
 use crate::layout::plan::{Extent, min_flash};
 use crate::layout::search::{Search, pareto_front};
 use crate::layout::{Plan, table_plans};
 use crate::program::{Coding, Interval};
-use crate::verify::Approximation;
+use crate::verify::{Approximation, Plane};
 use crate::{Error, MAX_ENTRIES, Target};
 
 /// A function's bounds are listed at once if they have at most 2 to this power of places. A longer
@@ -66,6 +67,9 @@ const GRADE_BITS: u32 = 40;
 /// A curve counts as smooth if a fit shrinks it this many times. The lossless layouts are then not
 /// worth their time.
 const SMOOTH_SAVING: u128 = 32;
+
+/// A surface with an axis of at most so many arguments also has its rows fitted one by one.
+const FEW_ROWS: u128 = 32;
 
 /// Where so few places are left, storing them all is tried too. More seldom beat the pieces.
 const MAX_STORED: usize = 256;
@@ -98,17 +102,34 @@ pub(crate) fn plans(
         (min_flash(plans) as u128) * SMOOTH_SAVING < packed_bytes
     };
     let may_sample: bool = !promise.is_rounded() && !lists_all;
+    let mut plans: Vec<Plan> = Vec::new();
+    let is_surface = |plane: &&Plane| {
+        let is_modelled: bool = Interval::new(-LARGEST_MODELLED, LARGEST_MODELLED)
+            .covers(promise.limits.union(plane.axes[0]).union(plane.axes[1]));
+        is_modelled && plane.axes.iter().all(|axis| (2..=LONGEST_AXIS).contains(&axis.count()))
+    };
+    if let Some(plane) = promise.plane.as_ref().filter(is_surface) {
+        let found = if lists_all { Err(None) } else { surfaces::plans(curve, plane, target) };
+        if promise.domain.count() > MAX_ENTRIES as u128 {
+            return found.map_err(|hardest| unfitted_error(curve, hardest));
+        }
+        plans = found.unwrap_or_default();
+        let is_small: bool = promise.domain.count() <= 1 << LISTED_BITS
+            || (promise.is_few() && plane.axes.iter().any(|axis| axis.count() <= FEW_ROWS));
+        if is_smooth(&plans) && !is_small {
+            return Ok(plans);
+        }
+    }
     // Floats and wide domains have no list of values to fall back on.
     if !promise.is_whole() || promise.domain.count() > MAX_ENTRIES as u128 {
         return fitted_plans(curve, lengths, may_sample, target);
     }
     let is_function_sampled: bool = may_sample && promise.function().is_some();
-    let mut plans: Vec<Plan> = Vec::new();
     if is_function_sampled {
         plans = fitted_plans(curve, lengths, true, target).unwrap_or_default();
-    }
-    if is_smooth(&plans) {
-        return Ok(plans);
+        if is_smooth(&plans) {
+            return Ok(plans);
+        }
     }
 
     // A list, or a function that is rough: look at what every argument allows.
@@ -184,15 +205,28 @@ pub(crate) fn unfitted_error(curve: &Curve, hardest: Option<i128>) -> Error {
     let (promise, sample) = (&curve.promise, &curve.sample);
     let lacks_room =
         |&rank: &i128| promise.allowed(promise.arguments.number_ranked(rank)).is_none();
+    if let Some(place) =
+        hardest.filter(|&place| promise.surface().is_some() && !promise.value_at(place).is_finite())
+    {
+        return promise.undefined_at(place);
+    }
     let zero: Option<i128> = sample.crossing(promise).filter(|_| promise.allowance.units == 0.0);
     let of_order: &str =
         promise.trend.map_or("", |_| "It may also be too steep there to be proved monotone");
-    let (rank, advice): (i128, &str) = match (sample.ranks.iter().copied().find(lacks_room), zero) {
+    let (rank, advice): (i128, &str) = match (
+        sample
+            .ranks
+            .iter()
+            .copied()
+            .chain(hardest.filter(|_| promise.plane.is_some()))
+            .find(lacks_room),
+        zero,
+    ) {
         (Some(rank), _) => (rank, "No result of its type is near enough to the value there"),
         (_, Some(rank)) => (rank, "Near a zero, a relative error needs one in units beside it"),
         _ => (hardest.unwrap_or_else(|| sample.steepest_rank(promise)), of_order),
     };
-    Error::Unfitted { near: promise.arguments.show(rank), advice }
+    Error::Unfitted { near: promise.show(rank), advice }
 }
 
 /// The plans without range reduction: for several dimensions, and for numbers that are too large to
@@ -220,7 +254,7 @@ fn unreduced_plans(
 }
 
 /// The plans for listed bounds of one dimension, after each symmetry and with or without runs.
-fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
+pub(super) fn listed_plans(bounds: &ListedBounds, search: Search) -> Vec<Plan> {
     let pieces = |bounds: &ListedBounds| {
         [knots::plans(bounds, search), polynomials::listed_plans(bounds, search)].concat()
     };

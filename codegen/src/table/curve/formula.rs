@@ -7,11 +7,12 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::parse;
+use super::surface::Surface;
 use crate::program::{Coding, Interval, Record, Scalar, real};
 use crate::table::axes::length;
 use crate::table::{AllowedResults, Axes, Field, Table};
-use crate::verify::RealFunction;
-use crate::verify::approximation::real::UnivariateFormula;
+use crate::verify::approximation::real::ModelledFormula;
+use crate::verify::{RealFunction, Reference};
 use crate::{Domain, Error};
 
 /// A function, and the arguments at which it is wanted.
@@ -70,6 +71,7 @@ impl Formula {
 impl Table {
     /// Takes a formula of `x`, in the notation of `dabiao-gen pack --formula`. Unlike a closure, it
     /// can be proved over ranges. So its domain may have 2^32 integers, or be any range of `f32`.
+    /// With two ranges of up to 2^16 integers each, it is a formula of `x` and `y`.
     ///
     /// It needs [`Table::within`] or [`Table::floats_within`].
     ///
@@ -83,32 +85,47 @@ impl Table {
     /// ```
     ///
     /// # Errors
-    /// If the name is no identifier, the formula cannot be read, or the domain is not one such
-    /// range.
+    /// If the name is no identifier, the formula cannot be read, or the domain is not one of
+    /// those.
     pub fn from_formula(name: &str, formula: &str, domain: impl Domain) -> Result<Self, Error> {
-        let expression = parse::formula(formula, &["x"])
+        let ranges: Vec<RangeInclusive<i128>> = domain.ranges();
+        let names: &[&str] = if ranges.len() == 2 { &["x", "y"] } else { &["x"] };
+        let expression = parse::formula(formula, names)
             .map_err(|error| Error::Formula { column: error.place + 1, reason: error.reason })?;
-        let (arguments, is_whole) = match (domain.floats(), &domain.ranges()[..]) {
+        let (arguments, is_whole) = match (domain.floats(), &ranges[..]) {
             (Some(floats), _) => (FormulaDomain::Floats(floats), false),
             (None, [range]) => (FormulaDomain::Whole(range.clone()), true),
-            _ => return Err(Error::Unsupported("a formula has one variable, and so one range")),
+            (None, [x, y]) => {
+                let function = Arc::new(ModelledFormula { expression, is_whole: true });
+                let (axes, names) = ([x.clone(), y.clone()], ["x", "y"].map(str::to_owned));
+                return Self::of_surface(name, &Surface { function, axes, names });
+            }
+            _ => {
+                return Err(Error::Unsupported(
+                    "a formula has one or two variables, with a range for each",
+                ));
+            }
         };
-        let function = Arc::new(UnivariateFormula { expression, is_whole });
+        let function = Arc::new(ModelledFormula { expression, is_whole });
         Self::of_formula(name, &Formula { function, arguments })
     }
 
-    /// The table of one field that stands for a formula. Its list of values is only a placeholder.
     pub(in crate::table) fn of_formula(name: &str, formula: &Formula) -> Result<Self, Error> {
         let axes: Axes = match &formula.arguments {
-            FormulaDomain::Whole(range) => Axes::wide(range)?,
+            FormulaDomain::Whole(range) => Axes::wide(std::slice::from_ref(range))?,
             FormulaDomain::Floats(range) => Axes::floats(range)?,
         };
+        Self::of_function(name, axes, Reference::Function(formula.function.clone()))
+    }
+
+    /// The table of one field that stands for a function. Its list of values is only a placeholder.
+    pub(super) fn of_function(name: &str, axes: Axes, function: Reference) -> Result<Self, Error> {
         let field = Field {
             scalar: Scalar::Float(64),
             is_type_inferred: false,
             is_computed: true,
             values: Arc::new(vec![0]),
-            allowed: AllowedResults::Formula(formula.clone()),
+            allowed: AllowedResults::Formula(function),
             default: None,
         };
         let (record, extras) = (Record::default(), Vec::new());

@@ -15,6 +15,7 @@
 //! | this one | The public methods that allow an error, and the change that they make to a field. |
 //! | [`tolerance`] | The error as the user states it. |
 //! | [`formula`] | A table that has a function instead of a list of values. |
+//! | [`surface`] | The same with two arguments, and maps. |
 //! | [`parse`] | The text of a formula. |
 //! | [`true_values`] | The true values of a field, as the verifier takes them. |
 //! | [`promise`] | The error in units, the limits and the order. |
@@ -24,6 +25,7 @@ mod exactness;
 pub(super) mod formula;
 pub mod parse;
 mod promise;
+pub(super) mod surface;
 mod tolerance;
 mod true_values;
 
@@ -32,7 +34,7 @@ use std::sync::Arc;
 pub use tolerance::Tolerance;
 use true_values::fits_64_bits;
 
-use super::builder::{Builder, Column, ColumnNumbers, Points};
+use super::builder::{Builder, Column, ColumnNumbers};
 use super::field::{AllowedResults, Field, Mask, narrowest};
 use super::{Axes, Demand, Table};
 use crate::Error;
@@ -147,6 +149,12 @@ impl Table {
             {
                 unfitted_error(curve, Some(self.axes.argument_coding.rank(arguments[0])))
             }
+            (Error::Mismatch { arguments } | Error::ProofFailed { arguments, .. }, Some(curve)) => {
+                match (curve.promise.surface(), &arguments[..]) {
+                    (Some((_, plane)), &[x, y]) => unfitted_error(curve, Some(plane.place([x, y]))),
+                    _ => fault,
+                }
+            }
             _ => fault,
         }
     }
@@ -182,7 +190,7 @@ impl Builder {
         let request = CurveRequest { tolerance, results, exact_at: self.exact_at.clone() };
         let mut table: Table = table.with_curves(&are_curves, &request)?;
         // Fractions take their integer type only now that they are curves.
-        let is_formula: bool = matches!(self.points, Points::Formula(_));
+        let is_formula: bool = self.points.are_of_function();
         for (field, column) in table.fields.iter_mut().zip(&self.columns) {
             let has_fractions: bool =
                 is_formula || matches!(column.numbers, ColumnNumbers::Real(_));

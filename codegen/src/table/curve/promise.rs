@@ -20,7 +20,7 @@ use crate::layout::approximate::{
 };
 use crate::program::{Coding, Interval};
 use crate::table::{Axes, Field};
-use crate::verify::{Allowance, Approximation, Reference};
+use crate::verify::{Allowance, Approximation, Plane, Reference};
 use crate::{Error, MAX_ENTRIES};
 
 /// A function's span is first estimated at the ends of so many equal parts of its domain.
@@ -41,6 +41,7 @@ pub(super) fn curve(
         reference,
         arguments: axes.argument_coding,
         domain,
+        plane: plane_of(axes),
         results: request.results,
         limits: Interval::ANY,
         allowance: Allowance { units: 0.0, share: 0.0 },
@@ -75,6 +76,16 @@ pub(super) fn curve(
         }
         outcome => outcome,
     }
+}
+
+/// The two axes of a table that has just two.
+fn plane_of(axes: &Axes) -> Option<Plane> {
+    let [first, second] = axes.parameters[..] else { return None };
+    let name = |axis: usize| match axes.names.as_ref().map(|names| &names[axis]) {
+        Some(name) if !name.is_empty() => name.clone(),
+        _ => axes.parameters[axis].name.to_owned(),
+    };
+    Some(Plane { axes: [first.domain, second.domain], names: [0, 1].map(name) })
 }
 
 /// The monotone curve that keeps as many of the default exact results as it can.
@@ -122,8 +133,13 @@ fn settle_allowance_and_limits(
         promise.limits = Interval::new(least + given.origin, most + given.origin);
         return AdaptiveSample::of(promise);
     }
-    let rank = |step: i128| {
-        promise.arguments.rank_along(promise.domain, step as f64 / SPAN_SAMPLES as f64)
+    let rank = |step: i128| match &promise.plane {
+        // Even steps in row-major order might all fall on one edge.
+        Some(Plane { axes: [rows, columns], .. }) => {
+            let along = |axis: &Interval, part: i128| (axis.most - axis.least) * part.min(31) / 31;
+            along(rows, step / 32) * columns.count() as i128 + along(columns, step % 32)
+        }
+        None => promise.arguments.rank_along(promise.domain, step as f64 / SPAN_SAMPLES as f64),
     };
     let values = (0..=SPAN_SAMPLES).map(|step| promise.value_ranked(rank(step)));
     let values: Vec<f64> = values.filter(|value| value.is_finite()).collect();
@@ -150,9 +166,11 @@ fn check_can_be_modelled(
     may_grow: bool,
 ) -> Result<(), Error> {
     let Approximation { results, allowance, domain, .. } = *promise;
+    // Each pair is run, and the search takes only samples.
+    let is_run: bool = promise.surface().is_some() && promise.is_enumerated();
     let (is_share, largest): (bool, f64) = (allowance.share > 0.0 || may_grow, most.max(-least));
     Err(Error::Unsupported(match results {
-        _ if usize::BITS < u64::BITS => {
+        _ if usize::BITS < u64::BITS && !is_run => {
             "floats and wide domains need a generator that runs on 64 bits"
         }
         _ if domain.most.max(-domain.least) > LARGEST_MODELLED => {
@@ -161,7 +179,7 @@ fn check_can_be_modelled(
         Coding::Whole if largest > LARGEST_MODELLED as f64 => {
             "a whole result that is proved over ranges must be within 2^40 of zero"
         }
-        Coding::Whole if allowance.units <= 0.5 && !is_share => {
+        Coding::Whole if allowance.units <= 0.5 && !is_share && !is_run => {
             "a proof over ranges needs an error above 0.5 for whole results, since rounding takes that \
              much: allow more, or scale the values up"
         }
@@ -185,7 +203,7 @@ fn with_bounds(
     axes: &Axes,
 ) -> Result<Curve, Error> {
     sample.find_sign_changes(&promise);
-    let is_listed: bool = promise.is_enumerated() && promise.results == Coding::Whole;
+    let is_listed: bool = promise.is_few() && promise.results == Coding::Whole;
     let (Interval { least, most }, coding) = (promise.domain, promise.arguments);
     let mut bounds: Result<ListedBounds, usize> = match is_listed {
         true => ListedBounds::of(&promise, least..=most, |place| field.matters_at(place)),

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::Error;
-use crate::program::{Coding, Interval, real, truncated};
+use crate::program::{Coding, Interval, truncated};
 use crate::table::Axes;
 use crate::table::field::{AllowedResults, Field, narrowest};
 use crate::verify::approximation::real::{EXACT_UP_TO, PiecewiseLinear};
@@ -19,7 +19,7 @@ impl Field {
         let value = |&stored: &i64| self.scalar.real(self.result(stored));
         match &self.allowed {
             AllowedResults::Within(own) => Ok(own.curve.promise.reference.clone()),
-            AllowedResults::Formula(formula) => Ok(Reference::Function(formula.function.clone())),
+            AllowedResults::Formula(function) => Ok(function.clone()),
             _ if [results, axes.argument_coding].contains(&Coding::Float) => {
                 let point = |(rank, value): (i128, f64)| match value.is_finite() {
                     true => Ok([axes.argument_coding.value_ranked(rank), value]),
@@ -48,7 +48,7 @@ pub(super) fn tabulated(promise: &Approximation, axes: &Axes) -> Result<Referenc
             .filter(|value| value.is_finite())
             .ok_or_else(|| promise.undefined_at(argument))
     };
-    let exactly_at = |place: usize| promise.function()?.exactly_at(real(least + place as i128));
+    let exactly_at = |place: usize| promise.exactly_at(least + place as i128);
     list_of_floats((least..=most).map(value).collect::<Result<_, _>>()?, exactly_at, axes)
 }
 

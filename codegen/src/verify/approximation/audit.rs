@@ -27,7 +27,7 @@ impl Audit {
         let allowed: f64 = approximation.allowance.at(value);
         let error: f64 = match &approximation.reference {
             Reference::Listed(listed) => listed.error(approximation.place(argument), result),
-            Reference::Function(_) => (approximation.results.value(result) - value).abs(),
+            _ => (approximation.results.value(result) - value).abs(),
         };
         if matters {
             self.largest = self.largest.max(error.min(allowed));
@@ -51,11 +51,13 @@ impl Audit {
         for argument in
             sample.into_iter().flatten().map(|one| approximation.arguments.number_ranked(one))
         {
-            let answer: Option<&[i128]> = runner.answer(&[argument]);
+            let answer: Option<&[i128]> = match &approximation.plane {
+                Some(plane) => runner.answer(&plane.pair(argument)),
+                None => runner.answer(&[argument]),
+            };
             if !answer.is_some_and(|answer| self.accepts(approximation, argument, answer[0], true))
             {
-                let at: String =
-                    approximation.arguments.show(approximation.arguments.rank(argument));
+                let at: String = approximation.show(approximation.arguments.rank(argument));
                 return Err(failed(format!(
                     "the error at {at} is beyond what was proved over ranges"
                 )));

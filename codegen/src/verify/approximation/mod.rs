@@ -12,7 +12,7 @@
 //!
 //! If the values are listed, or the arguments are few, the lookup is run on every argument under an
 //! [audit]. Otherwise the first two promises are proved over [ranges] of arguments, and the [order]
-//! by a pass of its own.
+//! by a pass of its own. A function of two arguments has them on a [plane], whose ranges are boxes.
 //!
 //! Arguments and results may be whole numbers or floats. Both are mostly handled by *rank*, which
 //! is their position in the order of their values, as `program::coding` explains. The layouts use
@@ -21,6 +21,7 @@
 mod audit;
 mod listed;
 mod order;
+mod plane;
 pub(super) mod ranges;
 pub(crate) mod real;
 
@@ -28,14 +29,18 @@ use std::sync::Arc;
 
 pub(crate) use listed::ListedValues;
 pub(crate) use order::Trend;
-pub(crate) use ranges::Subdomain;
-use real::RealFunction;
+pub(crate) use plane::Plane;
+pub(crate) use ranges::{PlanePart, Subdomain};
+use real::{RealFunction, RealSurface};
 
-use crate::program::{Coding, Interval, truncated};
+use crate::program::{Coding, Interval, real, truncated};
 
 /// A function of up to this many whole arguments is run on each. That takes a fraction of a second,
 /// and finds the largest error itself, where a proof over ranges only bounds it.
 const MAX_ENUMERATED: u128 = 1 << 20;
+
+/// The same for a function of two arguments, which takes a few seconds.
+const MAX_ENUMERATED_PAIRS: u128 = 1 << 24;
 
 /// How far a result may be from its value. The larger of the two errors is allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +58,8 @@ pub(crate) enum Reference {
     Listed(ListedValues),
     /// A function of the argument's value.
     Function(Arc<dyn RealFunction>),
+    /// A function of two whole arguments, with whole results.
+    Surface(Arc<dyn RealSurface>),
 }
 
 /// The specification of one approximate column: its true values, and what is promised of its
@@ -64,6 +71,8 @@ pub(crate) struct Approximation {
     pub arguments: Coding,
     /// The ranks of the arguments. With several dimensions, they are places in row-major order.
     pub domain: Interval,
+    /// The two axes, if there are just two.
+    pub plane: Option<Plane>,
     /// Whether the results are whole numbers or floats.
     pub results: Coding,
     /// The ranks that a result must stay within.
@@ -92,6 +101,16 @@ impl Approximation {
         if let Reference::Function(function) = &self.reference { Some(&**function) } else { None }
     }
 
+    pub fn surface(&self) -> Option<(&dyn RealSurface, &Plane)> {
+        let Reference::Surface(surface) = &self.reference else { return None };
+        Some((&**surface, self.plane.as_ref()?))
+    }
+
+    /// The argument of this rank, as a message names it.
+    pub fn show(&self, rank: i128) -> String {
+        self.plane.as_ref().map_or_else(|| self.arguments.show(rank), |plane| plane.show(rank))
+    }
+
     /// What is subtracted from each result to bring it within an `i64`.
     pub fn origin(&self) -> i128 {
         if let Reference::Listed(listed) = &self.reference { listed.origin } else { 0 }
@@ -110,8 +129,16 @@ impl Approximation {
 
     /// Whether the proof runs every argument, and not ranges of them.
     pub fn is_enumerated(&self) -> bool {
+        match self.reference {
+            Reference::Surface(_) => self.domain.count() <= MAX_ENUMERATED_PAIRS,
+            _ => self.is_few(),
+        }
+    }
+
+    /// Whether the values are a list, or so few that they are quickly listed.
+    pub fn is_few(&self) -> bool {
         let is_few: bool = self.arguments == Coding::Whole && self.domain.count() <= MAX_ENUMERATED;
-        is_few || self.function().is_none()
+        is_few || matches!(self.reference, Reference::Listed(_))
     }
 
     /// The value at any real argument. A list has straight lines between its entries.
@@ -122,6 +149,7 @@ impl Approximation {
             // that sign.
             Reference::Function(function) if self.domain.least == 0 => function.at(argument + 0.0),
             Reference::Function(function) => function.at(argument),
+            Reference::Surface(_) => self.value_at(truncated(argument)),
         }
     }
 
@@ -130,6 +158,16 @@ impl Approximation {
         match &self.reference {
             Reference::Listed(listed) => listed.as_f64(self.place(argument)),
             Reference::Function(_) => self.value(self.arguments.value(argument)),
+            Reference::Surface(_) => (self.surface())
+                .map_or(f64::NAN, |(surface, plane)| surface.at(plane.pair(argument).map(real))),
+        }
+    }
+
+    /// A function's value as an exact integer, for where a double has lost digits.
+    pub fn exactly_at(&self, argument: i128) -> Option<i128> {
+        match self.surface() {
+            Some((surface, plane)) => surface.exactly_at(plane.pair(argument).map(real)),
+            None => self.function()?.exactly_at(real(argument)),
         }
     }
 
@@ -147,7 +185,7 @@ impl Approximation {
     pub fn nearest(&self, argument: i128) -> i128 {
         match &self.reference {
             Reference::Listed(listed) => listed.whole(self.place(argument)),
-            Reference::Function(_) => self.results.nearest_rank(self.value_at(argument)),
+            _ => self.results.nearest_rank(self.value_at(argument)),
         }
     }
 
@@ -179,9 +217,7 @@ impl Approximation {
         let bound: f64 = self.allowance.at(value);
         match &self.reference {
             Reference::Listed(listed) => listed.is_near(self.place(argument), result, bound),
-            Reference::Function(_) => {
-                value.is_finite() && (self.results.value_ranked(result) - value).abs() <= bound
-            }
+            _ => value.is_finite() && (self.results.value_ranked(result) - value).abs() <= bound,
         }
     }
 
@@ -194,7 +230,7 @@ impl Approximation {
         let outermost = |sign: i128| {
             let guess: i128 = match &self.reference {
                 Reference::Listed(_) => self.nearest(argument) + sign * truncated(bound.min(1e20)),
-                Reference::Function(_) => self.results.nearest_rank(value + sign as f64 * bound),
+                _ => self.results.nearest_rank(value + sign as f64 * bound),
             };
             let inwards = (-1..=2).map(|steps| guess - sign * steps);
             let mut within = inwards.map(|result| result.max(limits.least).min(limits.most));

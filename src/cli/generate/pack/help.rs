@@ -19,6 +19,7 @@ Common options:
       --column <COLUMN>     Take this column of a CSV, by name or number
       --keys                Each row is a key, followed by its values
       --points              Each row is a point x, y of a curve
+      --grid                The file is a map, with its two axes around it
       --formula <EXPR>      Compute the values from a formula instead
       --domain <NAME=A..B>  The formula's argument, with its range
       --max-error <E>       Allow each result to be this far off, to save flash
@@ -39,7 +40,7 @@ macro_rules! heading {
     };
 }
 
-const HEADINGS: [(Topic, &str); 9] = [
+const HEADINGS: [(Topic, &str); 10] = [
     (Topic::Any, heading!("ANY TABLE", "squares.txt -o square.h")),
     (
         Topic::List,
@@ -57,6 +58,7 @@ const HEADINGS: [(Topic, &str); 9] = [
         heading!("A FORMULA OR A FUNCTION", "--formula 'sqrt(x)' --domain x=0..255 -o root.py"),
     ),
     (Topic::Curve, heading!("A CURVE WITHIN AN ERROR", "ntc.csv --points --max-error 1 -o ntc.h")),
+    (Topic::Grid, heading!("A MAP WITH TWO AXES", "ve.csv --grid --max-error 1 -o ve.h")),
     (
         Topic::Keys,
         heading!("KEYS, RANGES AND TEXT", "keywords.csv --keys --key-type text -o keyword.h"),

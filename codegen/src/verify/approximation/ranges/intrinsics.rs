@@ -7,6 +7,7 @@
 //! - **Leading zeros.** All the numbers of an *octave*, from one power of two to just below the
 //!   next, have the same count. Each of the 32 octaves is run as an interval.
 //! - **The high product.** The helper must be, step for step, the function of [`high_product()`].
+//! - **A ratio.** It must be one of the two functions of [`ratio()`].
 //! - **Conversion to a float.** Within an octave, the bit pattern is a linear function of the
 //!   number, rounded down. Each octave is run on a Taylor model, and compared with that line.
 //! - **The log scale.** This too is a line in each octave of the subnormals, and one line for all
@@ -20,7 +21,7 @@ use crate::program::{
 };
 use crate::verify::machine::{LoadedProgram, Machine};
 use crate::verify::math::{lemmas, log_scale};
-use crate::verify::{TaylorModel, failed, high_product};
+use crate::verify::{TaylorModel, failed, high_product, ratio};
 
 /// Fails at the first helper that is not shown to implement the intrinsic that it claims.
 pub(in crate::verify) fn check_intrinsics(
@@ -55,6 +56,9 @@ fn is_implemented_rightly(loaded: LoadedProgram<'_>, function: &Function) -> boo
     match (function.intrinsic, &types[..]) {
         (None, _) => true,
         (Some(Intrinsic::HighProduct), _) => is_same_as(&high_product),
+        (Some(Intrinsic::Ratio { bits, largest }), _) => [false, true]
+            .map(|divides| is_same_as(&|program| ratio(program, bits, largest, divides)))
+            .contains(&true),
         (Some(Intrinsic::Parity), _) => is_same_as(&lemmas::parity),
         (Some(Intrinsic::Rounded { bits }), _) => {
             let zeros: Option<usize> = loaded.program.implementing(Intrinsic::LeadingZeros);

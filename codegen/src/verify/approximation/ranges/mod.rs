@@ -19,12 +19,16 @@
 //! give up as undecided, after too much work.
 //!
 //! [`periods`] proves many periods of a wave in the time of one. [`intrinsics`] checks the helpers
-//! whose steps a model cannot follow.
+//! whose steps a model cannot follow. [`boxes`] is the same proof for two arguments, and [`curves`]
+//! models the curves within such a lookup.
 
+mod boxes;
+mod curves;
 mod intrinsics;
 mod modelled;
 mod periods;
 
+pub(crate) use boxes::PlanePart;
 pub(in crate::verify) use intrinsics::check_intrinsics;
 pub(in crate::verify) use modelled::ModelledInteger;
 use periods::Periods;
@@ -32,7 +36,7 @@ use periods::Periods;
 use super::Approximation;
 use super::real::TaylorModel;
 use crate::Error;
-use crate::program::{Getter, Interval};
+use crate::program::{Getter, Interval, real};
 use crate::verify::bisection::bisect;
 use crate::verify::failed;
 use crate::verify::machine::{LoadedProgram, Machine};
@@ -71,6 +75,11 @@ impl Approximation {
         if self.exact_at.get(before_range).is_some_and(|&rank| rank <= first.max(last)) {
             return false;
         }
+        self.allows_models(values, results)
+    }
+
+    /// Whether the two models show that every result is near enough, and within its limits.
+    fn allows_models(&self, values: TaylorModel, results: TaylorModel) -> bool {
         // The highest value sets the strictest lower limit, and the lowest the strictest upper one.
         let [of_lowest, of_highest] = values.range().map(|value| self.limits_for(value));
         // A result is a whole number or a float, so one that passes a limit reaches at least the
@@ -85,14 +94,16 @@ impl Approximation {
 
     /// The error for a proof that has given up near this argument.
     pub(super) fn undecided_near(&self, argument: i128) -> Error {
-        Error::Undecided { near: self.arguments.show(self.arguments.rank(argument)) }
+        Error::Undecided { near: self.show(self.arguments.rank(argument)) }
     }
 
     /// The error for an argument at which the function has no value.
     pub fn undefined_at(&self, argument: i128) -> Error {
-        let fault =
-            self.function().and_then(|function| function.fault_at(self.arguments.value(argument)));
-        let at: String = self.arguments.show(self.arguments.rank(argument));
+        let fault = match self.surface() {
+            Some((surface, plane)) => surface.fault_at(plane.pair(argument).map(real)),
+            None => self.function().and_then(|one| one.fault_at(self.arguments.value(argument))),
+        };
+        let at: String = self.show(self.arguments.rank(argument));
         Error::Undefined { at, fault: fault.map(|fault| fault.to_string()) }
     }
 

@@ -20,11 +20,11 @@
 
 use super::intrinsics::toward_zero;
 use crate::program::{
-    Coding, Expr, IntType, Interval, Intrinsic, MANTISSA_BITS, Operator, SIGN_BIT, power_of_two,
-    real, truncated,
+    Coding, Comparison, Expr, IntType, Interval, Intrinsic, MANTISSA_BITS, Operator, SIGN_BIT,
+    power_of_two, real, truncated,
 };
 use crate::verify::HIGH_PRODUCT_LOSS;
-use crate::verify::approximation::real::{Enclosure, TaylorModel};
+use crate::verify::approximation::real::{Enclosure, TaylorModel, models};
 use crate::verify::math::ROUNDED_EXPONENTS;
 use crate::verify::values::{MachineValue, masked_ends};
 
@@ -54,6 +54,23 @@ impl ModelledInteger {
     pub fn inputs(numbers: Interval) -> Self {
         let [first, last] = [numbers.least, numbers.most].map(Enclosure::of_integer);
         Self::Number(numbers, TaylorModel::through(first, last))
+    }
+
+    /// Both arguments of a pair, as they run through a box. One that does not vary is a constant.
+    pub fn pairs([first, second]: [Interval; 2]) -> [Self; 2] {
+        let [least, most] = [second.least, second.most].map(Enclosure::of_integer);
+        match first.count() {
+            1 => [Self::flat(first), Self::inputs(second)],
+            _ if second.count() == 1 => [Self::inputs(first), Self::flat(second)],
+            _ => [Self::inputs(first), Self::Number(second, TaylorModel::across(least, most))],
+        }
+    }
+
+    /// The same for the pairs of a box whose second argument, less `sign` times the first, lies among
+    /// these `gaps`. There must be some such pair.
+    pub fn pairs_along([first, second]: [Interval; 2], sign: i128, gaps: Interval) -> [Self; 2] {
+        let [x, gap] = Self::pairs([first, gaps]);
+        [x, Self::new(second, x.resolved().1 * real(sign) + gap.resolved().1)]
     }
 
     /// A number of which only an interval is known.
@@ -277,6 +294,17 @@ impl MachineValue for ModelledInteger {
                 let least: i32 = if one.interval().least < 0 { i32::MIN } else { 0 };
                 Some(Self::new(Interval::new(least, i32::MAX), high))
             }
+            (Intrinsic::Ratio { bits, largest }, [smaller, larger]) => {
+                let ((smalls, small), (larges, large)) = (smaller.resolved(), larger.resolved());
+                let is_ordered: bool =
+                    smalls.least >= 0 && Self::compare(Comparison::AtLeast, *larger, *smaller)?;
+                (is_ordered && Interval::new(1, largest).covers(larges)).then_some(())?;
+                let quotient: TaylorModel = small * models::reciprocal(large) * real(1 << bits);
+                Some(Self::new(
+                    Interval::below(1 << bits),
+                    quotient - TaylorModel::between(0.0, 1.0),
+                ))
+            }
             (Intrinsic::Float { fraction, .. }, [fixed]) => {
                 let ((numbers, model), unit) = (fixed.resolved(), 0.5_f64.powi(fraction));
                 let [first, last] =
@@ -287,6 +315,18 @@ impl MachineValue for ModelledInteger {
             }
             _ => None,
         }
+    }
+
+    /// Two numbers whose intervals overlap may still keep their order, if they move together.
+    fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
+        let by_gap = || {
+            comparison
+                .outcome(whole_numbers(left.resolved().1 - right.resolved().1), Interval::only(0))
+        };
+        let do_both_move: bool = left.interval().count().min(right.interval().count()) > 1;
+        comparison
+            .outcome(left.interval(), right.interval())
+            .or_else(|| do_both_move.then(by_gap)?)
     }
 
     fn narrowed(self, part: Interval) -> Self {

@@ -22,6 +22,9 @@
 //! their radii to the remainder, along with any powers above the third. So no rounding is lost. A
 //! model also keeps plain bounds on its value, which are sometimes tighter than the cubic's.
 //!
+//! Inputs that are pairs have a second variable, `s`, for the place of the second argument. The
+//! cubic then has six *mixed* terms more, from `s` up to `s³`, and nothing else changes.
+//!
 //! A range may also stand for its images in later periods of a wave. The model then has one more
 //! term, its *sweep*. That is a multiple of `u`, which goes from 0 in the first period to 1 in the
 //! last, in equal steps called turns.
@@ -30,11 +33,16 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use super::Enclosure;
 
+/// The powers of `t` and of `s` in each mixed term.
+const MIXED_POWERS: [[usize; 2]; 6] = [[0, 1], [1, 1], [2, 1], [0, 2], [1, 2], [0, 3]];
+
 /// Encloses a real value for each input of a range.
 #[derive(Clone, Copy, Debug)]
 pub struct TaylorModel {
     /// The coefficients of the powers of `t`, lowest first.
     terms: [f64; 4],
+    /// The coefficients of the terms with `s`, as [`MIXED_POWERS`] lists them. Most models have none.
+    mixed: Option<[f64; 6]>,
     /// The coefficient of `u`, or 0 for a single period.
     sweep: f64,
     /// In how many equal steps `u` goes from 0 to 1, or 0 for a single period.
@@ -51,21 +59,42 @@ impl TaylorModel {
 
     /// A model whose cubic is a constant.
     const fn flat(middle: f64, remainder: f64, bounds: Enclosure) -> Self {
-        Self { terms: [middle, 0.0, 0.0, 0.0], sweep: 0.0, turns: 0.0, remainder, bounds }
+        Self {
+            terms: [middle, 0.0, 0.0, 0.0],
+            mixed: None,
+            sweep: 0.0,
+            turns: 0.0,
+            remainder,
+            bounds,
+        }
     }
 
     /// The model of a value that lies within `bounds`, and is at most `rest` away from some cubic
-    /// with coefficients in `exact`.
-    fn new(exact: [Enclosure; 4], rest: f64, bounds: Enclosure) -> Self {
+    /// with coefficients in `exact` and `mixed`.
+    fn new(
+        exact: [Enclosure; 4],
+        mixed: Option<[Enclosure; 6]>,
+        rest: f64,
+        bounds: Enclosure,
+    ) -> Self {
+        let (mixed, rest): (Option<[f64; 6]>, f64) = mixed.map_or((None, rest), |mixed| {
+            let split: [(f64, f64); 6] = mixed.map(Enclosure::split);
+            let radii: f64 = Enclosure::sum_of_magnitudes(split.map(|(_, radius)| radius));
+            (Some(split.map(|(middle, _)| middle)), Enclosure::sum_of_magnitudes([rest, radii]))
+        });
         let [(constant, of_constant), (linear, of_linear), (square, of_square), (cube, of_cube)] =
             exact.map(Enclosure::split);
         let remainder: f64 =
             Enclosure::sum_of_magnitudes([rest, of_constant, of_linear, of_square, of_cube]);
         // The odd powers of `t` go from -1 to 1, but its square only from 0 to 1.
         let reach = Enclosure::around_zero(Enclosure::sum_of_magnitudes([remainder, linear, cube]));
-        let own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
+        let mut own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
+        if let Some([s, ts, tts, ss, tss, sss]) = mixed {
+            let reach: f64 = Enclosure::sum_of_magnitudes([s, ts, tts, tss, sss]);
+            own = own + Enclosure::between(0.0, ss) + Enclosure::around_zero(reach);
+        }
         let terms: [f64; 4] = [constant, linear, square, cube];
-        let model = Self { terms, sweep: 0.0, turns: 0.0, remainder, bounds: own };
+        let model = Self { terms, mixed, sweep: 0.0, turns: 0.0, remainder, bounds: own };
         if own.is_known() { model.within(bounds) } else { Self::UNKNOWN }
     }
 
@@ -85,7 +114,20 @@ impl TaylorModel {
 
     /// The value less its sweep.
     fn without_sweep(self) -> Self {
-        Self::new(self.terms.map(Enclosure::from), self.remainder, Enclosure::UNKNOWN)
+        let mixed: Option<[Enclosure; 6]> = self.mixed.map(|all| all.map(Enclosure::from));
+        Self::new(self.terms.map(Enclosure::from), mixed, self.remainder, Enclosure::UNKNOWN)
+    }
+
+    /// Visits each coefficient that is not zero, with its powers of `t` and of `s`. Most models are
+    /// lines or constants.
+    #[inline]
+    fn each_term(&self, mut visit: impl FnMut([usize; 2], f64)) {
+        let own = self.terms.iter().enumerate().filter(|&(_, &term)| term != 0.0);
+        own.for_each(|(power, &term)| visit([power, 0], term));
+        if let Some(mixed) = &self.mixed {
+            let mixed = MIXED_POWERS.iter().zip(mixed).filter(|&(_, &term)| term != 0.0);
+            mixed.for_each(|(&powers, &term)| visit(powers, term));
+        }
     }
 
     /// A value that differs from this one by a whole multiple of `modulus`, and moves as little as
@@ -108,7 +150,14 @@ impl TaylorModel {
     /// A value that goes evenly between two numbers that are only enclosed.
     pub(crate) fn through(first: Enclosure, last: Enclosure) -> Self {
         let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
-        Self::new([end + start, end - start, zero, zero], 0.0, first.hull(last))
+        Self::new([end + start, end - start, zero, zero], None, 0.0, first.hull(last))
+    }
+
+    /// The same for the second argument of a pair, which goes with `s`.
+    pub(crate) fn across(first: Enclosure, last: Enclosure) -> Self {
+        let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
+        let mixed: [Enclosure; 6] = [end - start, zero, zero, zero, zero, zero];
+        Self::new([end + start, zero, zero, zero], Some(mixed), 0.0, first.hull(last))
     }
 
     /// A value of which only two bounds are known, in either order.
@@ -178,7 +227,7 @@ impl TaylorModel {
 
     /// A polynomial of the value, with coefficients from the lowest power up, by Horner's rule. The
     /// fourth power goes to the remainder, so its coefficient can be that of Lagrange's remainder.
-    pub(super) fn series(self, [lower @ .., third, fourth]: [Enclosure; 5]) -> Self {
+    pub(crate) fn series(self, [lower @ .., third, fourth]: [Enclosure; 5]) -> Self {
         let cubic: Self = lower.iter().rev().fold(third.into(), |sum, &next| sum * self + next);
         cubic + fourth * self.bounds.squared().squared()
     }
@@ -194,7 +243,8 @@ impl TaylorModel {
         let (offset, zero) = (self - start, Enclosure::ZERO);
         let radius: f64 = offset.bounds.max_abs();
         // The slope has a `t` of its own, which is the offset as a share of the radius.
-        let around = Self::new([start.into(), radius.into(), zero, zero], 0.0, Enclosure::UNKNOWN);
+        let around =
+            Self::new([start.into(), radius.into(), zero, zero], None, 0.0, Enclosure::UNKNOWN);
         let slope: Self = slope(around);
         let [first, second, third, fourth] =
             slope.terms.map(|term| Enclosure::product(term, radius));
@@ -223,7 +273,8 @@ impl Neg for TaylorModel {
     type Output = Self;
 
     fn neg(self) -> Self {
-        Self { terms: self.terms.map(Neg::neg), sweep: -self.sweep, bounds: -self.bounds, ..self }
+        let (terms, mixed) = (self.terms.map(Neg::neg), self.mixed.map(|all| all.map(Neg::neg)));
+        Self { terms, mixed, sweep: -self.sweep, bounds: -self.bounds, ..self }
     }
 }
 
@@ -235,12 +286,16 @@ impl<T: Into<Self>> Add<T> for TaylorModel {
         let term = |power: usize| Enclosure::from(self.terms[power]) + other.terms[power];
         let rest: f64 = Enclosure::sum_of_magnitudes([self.remainder, other.remainder]);
         let (terms, bounds) = (std::array::from_fn(term), self.bounds + other.bounds);
+        let mixed: Option<[Enclosure; 6]> = self.mixed.or(other.mixed).map(|_| {
+            let [own, others] = [self.mixed, other.mixed].map(Option::unwrap_or_default);
+            std::array::from_fn(|at| Enclosure::from(own[at]) + others[at])
+        });
         if self.sweep == 0.0 && other.sweep == 0.0 {
-            return Self::new(terms, rest, bounds);
+            return Self::new(terms, mixed, rest, bounds);
         }
         let (sweep, turns) =
             (Enclosure::from(self.sweep) + other.sweep, self.turns.max(other.turns));
-        Self::new(terms, rest, Enclosure::UNKNOWN).plus_sweep(sweep, turns).within(bounds)
+        Self::new(terms, mixed, rest, Enclosure::UNKNOWN).plus_sweep(sweep, turns).within(bounds)
     }
 }
 
@@ -269,23 +324,28 @@ impl<T: Into<Self>> Mul<T> for TaylorModel {
         } else if other.sweep != 0.0 {
             return other * self;
         }
-        let mut all: [Enclosure; 7] = [Enclosure::ZERO; 7];
-        // Most models are lines or constants.
-        let present =
-            |terms: [f64; 4]| terms.into_iter().enumerate().filter(|&(_, term)| term != 0.0);
-        for (power, term) in present(self.terms) {
-            for (other_power, other_term) in present(other.terms) {
-                let sum: &mut Enclosure = &mut all[power + other_power];
+        // The coefficients of PQ, by the power of `s` and then by that of `t`.
+        let mut all: [[Enclosure; 7]; 7] = [[Enclosure::ZERO; 7]; 7];
+        self.each_term(|[t, s], term| {
+            other.each_term(|[other_t, other_s], other_term| {
+                let sum: &mut Enclosure = &mut all[s + other_s][t + other_t];
                 *sum = *sum + Enclosure::product(term, other_term);
-            }
-        }
-        let [constant, linear, square, cube, higher @ ..] = all;
+            });
+        });
+        let [constant, linear, square, cube, higher @ ..] = all[0];
         let own_cubic: f64 = Enclosure::sum_of_magnitudes([self.remainder, self.bounds.max_abs()]);
         let of_own = Enclosure::product(self.remainder, other.bounds.max_abs());
         let of_other = Enclosure::product(other.remainder, own_cubic);
-        let rest: f64 = Enclosure::sum_of_magnitudes(
+        let mut rest: f64 = Enclosure::sum_of_magnitudes(
             [of_own, of_other, higher[0], higher[1], higher[2]].map(Enclosure::max_abs),
         );
-        Self::new([constant, linear, square, cube], rest, self.bounds * other.bounds)
+        let has_mixed: bool = self.mixed.or(other.mixed).is_some();
+        for (s, row) in all.iter().enumerate().skip(1).filter(|_| has_mixed) {
+            for higher in &row[4_usize.saturating_sub(s)..7 - s] {
+                rest = Enclosure::sum_of_magnitudes([rest, higher.max_abs()]);
+            }
+        }
+        let mixed = has_mixed.then(|| MIXED_POWERS.map(|[t, s]| all[s][t]));
+        Self::new([constant, linear, square, cube], mixed, rest, self.bounds * other.bounds)
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 
 use fastrand::Rng;
 
-use super::{Builtin, Enclosure, RealFunction, TaylorModel, UnivariateFormula};
+use super::{Builtin, Enclosure, ModelledFormula, RealFunction, TaylorModel};
 use crate::builder::parse;
 
 /// The forms from which random formulas are built, in which `a` and `b` stand for smaller ones.
@@ -15,8 +15,8 @@ const OF_TWO: &str = "a+b a-b a*b a/b a**b a%b atan2(a,b) hypot(a,b) log(a,b) mi
 /// A range is cut into this many equal parts, whose ends are all tried.
 const PARTS: u32 = 24;
 
-fn function(text: &str) -> Option<UnivariateFormula> {
-    Some(UnivariateFormula { expression: parse::formula(text, &["x"]).ok()?, is_whole: false })
+fn function(text: &str) -> Option<ModelledFormula> {
+    Some(ModelledFormula { expression: parse::formula(text, &["x"]).ok()?, is_whole: false })
 }
 
 /// A call such as `sin(x)` for each function that takes one argument.
@@ -30,7 +30,7 @@ fn calls_of_one() -> Vec<String> {
 ///
 /// Subtracting the cubic through four of those values leaves a model so thin that any fault in a
 /// term or in a remainder shows.
-fn check(text: &str, function: &UnivariateFormula, first: f64, step: f64) -> bool {
+fn check(text: &str, function: &ModelledFormula, first: f64, step: f64) -> bool {
     let at = |part: u32| first + step * f64::from(part);
     let line = TaylorModel::line(first, at(PARTS));
     let model = function.over(line);

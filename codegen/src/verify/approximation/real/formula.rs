@@ -1,4 +1,4 @@
-//! A formula of one variable, evaluated over a whole range of arguments at once.
+//! A formula of one or two variables, evaluated over a whole range of arguments at once.
 //!
 //! This is `Expression::at` again, with Taylor models in place of doubles. Each node is modelled
 //! exactly, and then widened by the error that doubles make at that node: a rounding for
@@ -9,23 +9,23 @@
 //! no value, the model is unknown.
 
 use super::expression::{Bitwise, EXACT_UP_TO, Expression, FormulaOperator};
-use super::{Enclosure, RealFunction, TaylorModel, Undefined, models};
+use super::{Enclosure, RealFunction, RealSurface, TaylorModel, Undefined, models};
 
 /// A formula as a function that can be proved over ranges.
-pub struct UnivariateFormula {
-    /// The formula, which may use only variable 0.
+pub struct ModelledFormula {
+    /// The formula, which may use only as many variables as it is given arguments.
     pub expression: Expression,
-    /// Whether the variable takes only whole values.
+    /// Whether the variables take only whole values.
     pub is_whole: bool,
 }
 
-impl RealFunction for UnivariateFormula {
+impl RealFunction for ModelledFormula {
     fn at(&self, argument: f64) -> f64 {
         self.expression.at(&[argument]).unwrap_or(f64::NAN)
     }
 
     fn over(&self, arguments: TaylorModel) -> TaylorModel {
-        self.model(&self.expression, arguments)
+        self.model(&self.expression, &[arguments])
     }
 
     fn exactly_at(&self, argument: f64) -> Option<i128> {
@@ -37,13 +37,31 @@ impl RealFunction for UnivariateFormula {
     }
 }
 
-impl UnivariateFormula {
+impl RealSurface for ModelledFormula {
+    fn at(&self, point: [f64; 2]) -> f64 {
+        self.expression.at(&point).unwrap_or(f64::NAN)
+    }
+
+    fn over(&self, arguments: [TaylorModel; 2]) -> TaylorModel {
+        self.model(&self.expression, &arguments)
+    }
+
+    fn exactly_at(&self, point: [f64; 2]) -> Option<i128> {
+        self.expression.exactly_at(&point)
+    }
+
+    fn fault_at(&self, point: [f64; 2]) -> Option<Undefined> {
+        self.expression.at(&point).err().map(|fault| *fault)
+    }
+}
+
+impl ModelledFormula {
     /// Encloses all that [`Expression::at`] gives. It is unknown if any of that may be undefined.
-    fn model(&self, expression: &Expression, arguments: TaylorModel) -> TaylorModel {
+    fn model(&self, expression: &Expression, arguments: &[TaylorModel]) -> TaylorModel {
         let part = |part: &Expression| self.model(part, arguments);
         match expression {
             Expression::Number(number) => (*number).into(),
-            Expression::Variable(_) => arguments,
+            Expression::Variable(place) => arguments[*place],
             Expression::Operation(operator, sides) => {
                 let at = |[left, right]: [f64; 2]| operator.apply(left, right).unwrap_or(f64::NAN);
                 let over = |[left, right]: [TaylorModel; 2]| match operator {

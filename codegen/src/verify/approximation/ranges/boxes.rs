@@ -1,0 +1,159 @@
+//! Proves that a lookup follows a function of two arguments, at too many pairs to run each.
+//!
+//! This is the branch and bound of [`super`], on *boxes*: a range of each argument. The models have a
+//! variable for each, and a box of a few pairs is run pair by pair.
+//!
+//! A box that is not proved is cut in two, and it matters along which axis. Often only one is at
+//! fault, as where a box straddles two patches. Cutting the other too would take a box for every few
+//! pairs along that border. So the box's two middle lines are tried first. If just one of them fails,
+//! the cut is across that one, and otherwise across the longer side. This only guides the search:
+//! however the cuts go, the boxes cover the domain.
+//!
+//! No cut follows a diagonal, where a lookup by ratio changes its octant. So a box on one is also tried
+//! as three *wedges*: its pairs below that line, on it, and above it. In a wedge, the second variable of
+//! the models is the distance from the line.
+
+use super::curves::TabulatedCurves;
+use super::modelled::ModelledInteger;
+use crate::Error;
+use crate::program::{Coding, Getter, Interval, Operator, each_point};
+use crate::verify::bisection::halves;
+use crate::verify::machine::{LoadedProgram, Machine};
+use crate::verify::{Approximation, Plane, RealSurface, TaylorModel, failed};
+
+/// Up to this many pairs are quicker to run one by one than to model.
+const FEW_PAIRS: u128 = 64;
+
+/// The work after which a proof gives up, which takes several seconds. A pair counts as one, and a box
+/// or a line as half of [`FEW_PAIRS`].
+const MAX_WORK: u128 = 1 << 24;
+
+/// A part of a plane that is offered to be settled.
+pub(crate) enum PlanePart<'a> {
+    Region(Region<'a>),
+    Pair([i128; 2]),
+}
+
+/// Some or all of the pairs in a box.
+pub(crate) struct Region<'a> {
+    /// The box.
+    pub sides: [Interval; 2],
+    arguments: [ModelledInteger; 2],
+    surface: &'a dyn RealSurface,
+}
+
+impl Region<'_> {
+    /// A model of the function's values.
+    pub fn values(&self) -> TaylorModel {
+        self.surface.over(self.arguments.map(|one| one.decoded(Coding::Whole)))
+    }
+}
+
+/// The wedges of a box, if a diagonal crosses it: one through the origin, or through the plane's middle.
+fn wedges(
+    sides @ [rows, columns]: [Interval; 2],
+    plane: &Plane,
+) -> Option<Vec<[ModelledInteger; 2]>> {
+    let middle: [i128; 2] = plane.axes.map(|axis| (axis.least + axis.most + 1) >> 1);
+    let mut diagonals =
+        [[0, 0], middle].into_iter().flat_map(|[x, y]| [1, -1].map(|sign| (sign, y - sign * x)));
+    diagonals.find_map(|(sign, line)| {
+        let gaps = Operator::Subtract
+            .interval(columns, Operator::Multiply.interval(rows, Interval::only(sign)));
+        let parts = [
+            Interval::new(gaps.least, line - 1),
+            Interval::only(line),
+            Interval::new(line + 1, gaps.most),
+        ];
+        let parts = parts.into_iter().filter(|part| part.least <= part.most);
+        gaps.has(line)
+            .then(|| parts.map(|part| ModelledInteger::pairs_along(sides, sign, part)).collect())
+    })
+}
+
+impl Approximation {
+    /// Cuts a surface's plane until `is_settled` returns true for every part. It must return true or
+    /// an error for a pair. The layouts use this too, to find the extremes.
+    pub fn subdivide_plane(
+        &self,
+        mut is_settled: impl FnMut(PlanePart<'_>) -> Result<bool, Error>,
+    ) -> Result<(), Error> {
+        let (surface, plane) =
+            self.surface().ok_or_else(|| failed("the function is no surface"))?;
+        let (mut pending, mut work): (Vec<[Interval; 2]>, u128) = (vec![plane.axes], 0);
+        while let Some(sides @ [rows, columns]) = pending.pop() {
+            if work > MAX_WORK && !self.is_enumerated() {
+                return Err(self.undecided_near(plane.place([rows.least, columns.least])));
+            }
+            if rows.count() * columns.count() <= FEW_PAIRS {
+                work += rows.count() * columns.count();
+                each_point(&[vec![rows], vec![columns]], |at| {
+                    is_settled(PlanePart::Pair([at[0], at[1]])).map(drop)
+                })?;
+                continue;
+            }
+            let mut offer = |sides: [Interval; 2], arguments: [ModelledInteger; 2]| {
+                work += FEW_PAIRS / 2;
+                is_settled(PlanePart::Region(Region { sides, arguments, surface }))
+            };
+            let mut is_whole_settled: bool = offer(sides, ModelledInteger::pairs(sides))?;
+            if let Some(wedges) = (!is_whole_settled).then(|| wedges(sides, plane)).flatten() {
+                is_whole_settled = wedges.into_iter().try_fold(true, |so_far, one| {
+                    Ok::<bool, Error>(so_far && offer(sides, one)?)
+                })?;
+            }
+            if is_whole_settled {
+                continue;
+            }
+            let mut offer = |line: [Interval; 2]| offer(line, ModelledInteger::pairs(line));
+            let middle = |side: Interval| Interval::only((side.least + side.most) >> 1);
+            let lines: Option<[bool; 2]> = match rows.count().min(columns.count()) {
+                1 => None,
+                _ => Some([offer([rows, middle(columns)])?, offer([middle(rows), columns])?]),
+            };
+            let cuts_columns: bool = match lines {
+                Some([true, false]) => true,
+                Some([false, true]) => false,
+                _ => columns.count() > rows.count(),
+            };
+            let parts: [[Interval; 2]; 2] = match cuts_columns {
+                true => halves(columns).map(|half| [rows, half]),
+                false => halves(rows).map(|half| [half, columns]),
+            };
+            pending.extend(parts.into_iter().rev());
+        }
+        Ok(())
+    }
+
+    /// Proves that the getter keeps every promise at each pair. `check_pair` runs it at one, and checks
+    /// that answer.
+    pub(in crate::verify) fn prove_on_boxes(
+        &self,
+        loaded: LoadedProgram<'_>,
+        getter: &Getter,
+        mut check_pair: impl FnMut([i128; 2]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let domains = getter.parameters.iter().map(|one| one.domain);
+        let plane =
+            self.plane.as_ref().filter(|plane| domains.eq(plane.axes) && self.trend.is_none());
+        let plane =
+            plane.ok_or_else(|| failed("the getter has another domain than the function"))?;
+        // A model cannot show that a result is exact, so such a pair has to be run. The boxes ask less
+        // of it, so they need not go round it.
+        self.exact_at.iter().try_for_each(|&place| check_pair(plane.pair(place)))?;
+
+        let curves = TabulatedCurves::new(loaded);
+        let contracts =
+            |helper: usize, arguments: &[ModelledInteger]| curves.result(helper, arguments);
+        let mut machine: Machine<'_, ModelledInteger> = Machine::with_contracts(loaded, &contracts);
+        self.subdivide_plane(|part| match part {
+            PlanePart::Pair(pair) => check_pair(pair).map(|()| true),
+            PlanePart::Region(region) => {
+                let answer = machine.answer(&getter.function, &region.arguments);
+                let Some([result]) = answer else { return Ok(false) };
+                let values: TaylorModel = region.values();
+                Ok(values.is_known() && self.allows_models(values, result.decoded(Coding::Whole)))
+            }
+        })
+    }
+}
