@@ -8,6 +8,7 @@
 
 use std::sync::Arc;
 
+use super::quads;
 use crate::layout::Values;
 use crate::layout::arithmetic::exponent;
 use crate::program::{Interval, power_of_two, truncated};
@@ -32,14 +33,44 @@ pub(super) struct StoredCells {
     pub base: f64,
     /// The ramp's step from one row to the next, and from one column to the next.
     pub slopes: [i128; 2],
-    /// The differences between stored numbers in the next row, and in the next column.
-    pub rises: [Interval; 2],
+    pub steps: QuadSteps,
     /// How far any cell is from its value.
     pub error: f64,
     /// All that a lookup may give.
     pub results: Interval,
     /// The interval of `stored + ramp`.
-    sums: Interval,
+    pub sums: Interval,
+}
+
+/// How much `stored + ramp` differs within any quad.
+#[derive(Clone, Copy)]
+pub(super) struct QuadSteps {
+    /// From its first corner to the next row, and to the next column.
+    pub rises: [Interval; 2],
+    /// The rise along its second row, less that along its first.
+    pub twists: Interval,
+    /// From its first corner to any of the four.
+    pub offsets: Interval,
+}
+
+impl QuadSteps {
+    fn of(map: &BilinearMap, grades: &[i64]) -> Self {
+        let length: usize = map.axes[1].len();
+        let over_quads = |step: fn([i64; 4]) -> i64| {
+            let corners = quads(map).map(|[row, column]| {
+                [0, 1, length, length + 1].map(|next| grades[row * length + column + next])
+            });
+            Interval::of(&Vec::from_iter(corners.map(step)))
+        };
+        let rises: [Interval; 2] =
+            [over_quads(|[own, _, below, _]| below - own), over_quads(|[own, right, ..]| right - own)];
+        let diagonals: Interval = over_quads(|[own, .., beyond]| beyond - own);
+        Self {
+            rises,
+            twists: over_quads(|[own, right, below, beyond]| beyond - below - (right - own)),
+            offsets: diagonals.union(rises[0]).union(rises[1]).union(Interval::only(0)),
+        }
+    }
 }
 
 impl StoredCells {
@@ -98,7 +129,7 @@ impl StoredCells {
             exponent,
             base,
             slopes: [0; 2],
-            rises: [Interval::NONE; 2],
+            steps: QuadSteps::of(map, &grades),
             error: error(base),
             results,
             sums: Interval::new(least, most),
@@ -109,21 +140,14 @@ impl StoredCells {
     /// The same cells with other numbers stored, whose least moves into the base. That takes a step, so
     /// numbers that are as narrow without it are left alone.
     fn with_values(&self, values: Vec<i64>) -> Self {
-        let (all, length) = (Interval::of(&values), self.row_length);
+        let all: Interval = Interval::of(&values);
         let is_kept: bool =
             all.least >= 0 && width_for(Interval::new(0, all.most)) == width_for(all);
         let least: i128 = if is_kept { 0 } else { all.least };
         let values: Vec<i64> = values.into_iter().map(|value| value - least as i64).collect();
-        let down: Vec<i64> =
-            values.iter().zip(&values[length..]).map(|(one, next)| next - one).collect();
-        let across: Vec<i64> = values
-            .chunks(length)
-            .flat_map(|row| row.windows(2).map(|two| two[1] - two[0]))
-            .collect();
         Self {
             base: self.base + self.unit() * least as f64,
             sums: Interval::new(self.sums.least - least, self.sums.most - least),
-            rises: [Interval::of(&down), Interval::of(&across)],
             values: Arc::new(values),
             ..self.clone()
         }
@@ -162,14 +186,8 @@ impl StoredCells {
         width_for(Interval::of(&self.values))
     }
 
-    pub fn unit(&self) -> f64 {
+    fn unit(&self) -> f64 {
         power_of_two(self.exponent)
-    }
-
-    /// The interval of `stored + ramp`, with room for rounding.
-    pub fn sums(&self) -> Interval {
-        let slack: i128 = i128::from(self.slopes != [0; 2]);
-        Interval::new(self.sums.least - slack, self.sums.most + slack)
     }
 
     /// The comment on their array.

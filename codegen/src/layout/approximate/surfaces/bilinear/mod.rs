@@ -12,7 +12,15 @@
 //! Such a curve is a few straight lines, and need only be precise where the cells are steep. So it is an
 //! ordinary job for the pipeline, and even breakpoints come to one product.
 //!
-//! The cells and the last rounding take their parts of the error first, and the two [`positions`] share
+//! With the fractions u and v, the four cells of a *quad* are then joined as
+//!
+//! ```text
+//! corner + u·(rise to the next row) + v·(rise to the next column) + u·v·twist
+//! ```
+//!
+//! Rises are small, and u·v is cut to the bits of u. So on an AVR each product is mostly of two bytes.
+//!
+//! The cells and the roundings take their parts of the error first, and the two [`positions`] share
 //! what is left. [`cells`] are stored in as few bytes as that allows.
 
 mod cells;
@@ -22,14 +30,12 @@ use std::fmt;
 
 use super::{call_curve, priced};
 use crate::layout::Plan;
-use crate::layout::arithmetic::WORD_BITS;
 use crate::layout::exact::fields;
 use crate::layout::plan::Layout;
 use crate::layout::search::{Search, pareto_combinations};
 use crate::program::{Body, Expr, Interval, Role, power_of_two, truncated};
 use crate::verify::{Approximation, BilinearMap};
-use cells::StoredCells;
-use positions::AxisPositions;
+use cells::{QuadSteps, StoredCells};
 
 /// Within less than a half of a whole number, rounding gives that number.
 const UNDER_HALF: f64 = 0.49;
@@ -49,12 +55,12 @@ pub(super) struct MapJob<'a> {
 /// The layout.
 struct Bilinear {
     axes: [Interval; 2],
-    /// For each axis, the bits of a position's fraction, and its curve.
-    positions: [(u32, Plan); 2],
+    /// The curve of each axis.
+    positions: [Plan; 2],
+    /// The bits of a position's fraction.
+    bits: u32,
     cells: StoredCells,
     stored: Plan,
-    /// The bits that are dropped after the interpolation along a row, to keep the next product narrow.
-    dropped: u32,
 }
 
 /// The promising plans for a map that a user has given.
@@ -98,55 +104,17 @@ impl MapJob<'_> {
         let least_budget: f64 = self.budgets.iter().copied().fold(f64::MAX, f64::min);
         let mut plans: Vec<Plan> = Vec::new();
         for cells in StoredCells::all(self.map, least_budget) {
-            // Dropping bits loses up to a half of what is then the unit, to each side.
-            let guard: u32 = (0..16)
-                .find(|&bits| {
-                    cells.unit() * power_of_two(-1 - bits as i32)
-                        <= (least_budget - cells.error) / 3.0
-                })
-                .unwrap_or(16);
-            let whole_bits: u32 = cells.sums().field_bits();
-            let mut parts: Vec<(f64, [Vec<(u32, Vec<Plan>)>; 2])> = Vec::new();
-            for may_drop in [false, true] {
-                let noise: f64 =
-                    if may_drop { cells.unit() * power_of_two(-1 - guard as i32) } else { 0.0 };
-                let positions =
-                    [0, 1].map(|axis| AxisPositions::new(self, axis, cells.error, noise));
-                let fewest: u32 =
-                    positions.iter().map(|one| one.widths(search.target).next().unwrap_or(0)).sum();
-                if may_drop == (whole_bits + fewest > WORD_BITS) {
-                    parts.push((noise, positions.map(|one| one.plans(search))));
-                }
-            }
-            for (noise, [rows, columns]) in parts {
-                for ((row_bits, rows), (column_bits, columns)) in
-                    rows.iter().flat_map(|row| columns.iter().map(move |column| (row, column)))
-                {
-                    let excess: u32 =
-                        (whole_bits + row_bits + column_bits).saturating_sub(WORD_BITS);
-                    let excess: u32 = if search.target.is_bytewise() {
-                        excess.next_multiple_of(u8::BITS)
-                    } else {
-                        excess
+            let stored: Vec<Plan> = fields::plans(&cells.values, search.target);
+            for (bits, [rows, columns]) in positions::plans(self, cells.error, search) {
+                for chosen in pareto_combinations(&[rows, columns, stored.clone()]) {
+                    let layout = Bilinear {
+                        axes: self.axes,
+                        positions: [chosen[0].clone(), chosen[1].clone()],
+                        bits,
+                        cells: cells.clone(),
+                        stored: chosen[2].clone(),
                     };
-                    let dropped: u32 =
-                        if noise > 0.0 { excess.min(column_bits.saturating_sub(guard)) } else { 0 };
-                    for chosen in pareto_combinations(&[
-                        rows.clone(),
-                        columns.clone(),
-                        fields::plans(&cells.values, search.target),
-                    ]) {
-                        let positions =
-                            [(*row_bits, chosen[0].clone()), (*column_bits, chosen[1].clone())];
-                        let layout = Bilinear {
-                            axes: self.axes,
-                            positions,
-                            cells: cells.clone(),
-                            stored: chosen[2].clone(),
-                            dropped,
-                        };
-                        plans.extend(priced(layout, self.axes, cells.results, search.target));
-                    }
+                    plans.extend(priced(layout, self.axes, cells.results, search.target));
                 }
             }
         }
@@ -156,10 +124,45 @@ impl MapJob<'_> {
 
 impl Layout for Bilinear {
     fn value(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> Expr {
-        let Self { cells, dropped, .. } = self;
+        let Self { cells, bits, .. } = self;
         body.explain(|| {
-            "Each argument goes to a position among its breakpoints, by a curve of its own. The four cells around those positions are then interpolated.".to_owned()
+            "Each argument goes to a position among its breakpoints, by a curve of its own. \
+             The four cells around those positions are then interpolated."
+                .to_owned()
         });
+        let [down, across] = self.write_positions(body, role, at);
+        let row: Expr = body.bind("row", down.upper_bits(*bits));
+        let column: Expr = body.bind("column", across.upper_bits(*bits));
+        let u: Expr = body.bind("u", down.modulo_bits(*bits));
+        let v: Expr = body.bind("v", across.modulo_bits(*bits));
+
+        let first: Expr = body.bind("first", &row * cells.row_length + &column);
+        let role: Role = role.part("cells", "cell", cells.description());
+        let steps = [0, 1, cells.row_length, cells.row_length + 1];
+        let [own, right, below, beyond] = [0, 1, 2, 3].map(|at| {
+            let name: &str = ["own", "right", "below", "beyond"][at];
+            let cell: Expr = self.stored.item(body, role.with_item(name), &first + steps[at]);
+            body.bind(name, cell)
+        });
+        let QuadSteps { rises, twists, offsets } = cells.steps;
+        let [of_row, of_column] = cells.slopes;
+        let twist: Expr = body.bind("twist", (beyond + &own - &right - &below).within(twists));
+        let down: Expr = body.bind("down", (below - &own + of_row).within(rises[0]));
+        let across: Expr = body.bind("across", (right - &own + of_column).within(rises[1]));
+        let corner: Expr = (own + row * of_row + column * of_column).within(cells.sums);
+
+        // Though it is rounded down, no cell gets a negative weight. So the sum stays among the four.
+        let both: Expr = body.shift_right("both", &u * &v, *bits);
+        let offset: Expr = (down * u + across * v + twist * both)
+            .within(Interval::new(offsets.least << bits, offsets.most << bits));
+        let offset: Expr = body.bind("offset", offset);
+        self.write_rounding(body, corner, offset).within(cells.results)
+    }
+}
+
+impl Bilinear {
+    /// Writes the calls of the two curves.
+    fn write_positions(&self, body: &mut Body<'_>, role: Role, at: &[Expr]) -> [Expr; 2] {
         let headings = [
             [
                 "find_row_position",
@@ -174,83 +177,36 @@ impl Layout for Bilinear {
             role.part("rows", "position", "the positions of the {} among the rows"),
             role.part("columns", "position", "the positions of the {} among the columns"),
         ];
-        let [down, across] = [0, 1].map(|axis| {
-            call_curve(
-                body,
-                (headings[axis], roles[axis]),
-                &self.positions[axis].1,
-                (self.axes[axis], &at[axis]),
-            )
-        });
-        let [row_bits, column_bits] = [0, 1].map(|axis| self.positions[axis].0);
-        let [row, column] = [
-            body.bind("row", down.upper_bits(row_bits)),
-            body.bind("column", across.upper_bits(column_bits)),
-        ];
-        let [u, v] = [
-            body.bind("down", down.modulo_bits(row_bits)),
-            body.bind("across", across.modulo_bits(column_bits)),
-        ];
-
-        let first: Expr = body.bind("first", &row * cells.row_length + &column);
-        let role: Role = role.part("cells", "cell", cells.description());
-        let stored: Interval = self.stored.extent().interval;
-        let [upper, lower] = [("upper", 0), ("lower", cells.row_length)].map(|(name, start)| {
-            let left: Expr = self.stored.item(body, role.with_item("left"), &first + start);
-            let right: Expr = self.stored.item(body, role.with_item("right"), &first + (start + 1));
-            let mixed: Expr = mixed(body, [left, right], (&v, column_bits), stored, cells.rises[1]);
-            body.shift_right(name, mixed, *dropped)
-        });
-        let fraction: u32 = column_bits - dropped;
-        let scaled = |Interval { least, most }: Interval, slack: i128| {
-            Interval::new((least << fraction) - slack, (most << fraction) + slack)
-        };
-        let rises: Interval = scaled(cells.rises[0], i128::from(*dropped > 0));
-        let mut sum: Expr = mixed(body, [upper, lower], (&u, row_bits), scaled(stored, 0), rises);
-        // A position is a multiple of the ramp's step, so the ramp needs no interpolation of its own.
-        let ramp: Expr = &down * (cells.slopes[0] << fraction)
-            + ((&across * cells.slopes[1]) >> *dropped) * (1_i128 << row_bits);
-        sum = (body.bind("mixed", sum) + ramp).within(Interval::new(
-            cells.sums().least << (fraction + row_bits),
-            cells.sums().most << (fraction + row_bits),
-        ));
-
-        // The half makes the shift round to the nearest, and makes up for what has been dropped.
-        let shift: i32 = (row_bits + fraction) as i32 - cells.exponent;
-        let lost: f64 =
-            if *dropped > 0 { cells.unit() * power_of_two(-1 - fraction as i32) } else { 0.0 };
-        let offset: f64 = cells.base + 0.5 + lost;
-        if shift < 0 {
-            return sum * (1_i128 << -shift) + truncated(offset.floor());
-        }
-        let whole: f64 =
-            if body.is_bytewise() || offset.abs() * power_of_two(shift) > power_of_two(30) {
-                offset.floor()
-            } else {
-                0.0
-            };
-        let rounded: Expr = sum + truncated(((offset - whole) * power_of_two(shift)).floor());
-        body.shift_right("rounded", rounded, shift as u32) + truncated(whole)
+        [0, 1].map(|axis| {
+            let argument = (self.axes[axis], &at[axis]);
+            call_curve(body, (headings[axis], roles[axis]), &self.positions[axis], argument)
+        })
     }
-}
 
-/// Writes the interpolation between two numbers of this interval, by a fraction of so many bits. The
-/// result has those bits of fraction too. The second number less the first is within `rises`.
-fn mixed(
-    body: &mut Body<'_>,
-    [from, to]: [Expr; 2],
-    (share, bits): (&Expr, u32),
-    numbers: Interval,
-    rises: Interval,
-) -> Expr {
-    let rise: Expr = body.bind("rise", (to - &from).within(rises));
-    (from * (1_i128 << bits) + rise * share)
-        .within(Interval::new(numbers.least << bits, numbers.most << bits))
+    /// Writes the nearest whole result to a corner plus an offset. Both are in the cells' unit, and the
+    /// offset has the bits of a fraction too.
+    fn write_rounding(&self, body: &mut Body<'_>, corner: Expr, offset: Expr) -> Expr {
+        let Self { cells: StoredCells { exponent, base, .. }, bits, .. } = self;
+        // A whole corner stays out of the shift, which keeps that narrow.
+        let (whole, fraction): (Expr, Expr) = match u32::try_from(*exponent) {
+            Ok(exponent) => (corner * (1_i128 << exponent), offset),
+            Err(_) => (0.into(), corner * (1_i128 << bits) + offset),
+        };
+        let (constant, shift) = (base + 0.5, *bits as i32 - exponent);
+        let rounded: Expr = match u32::try_from(shift) {
+            Ok(bits) => {
+                let part: f64 = (constant - constant.floor()) * power_of_two(shift);
+                body.shift_right("rounded", fraction + truncated(part), bits)
+            }
+            Err(_) => fraction * (1_i128 << -shift),
+        };
+        whole + rounded + truncated(constant.floor())
+    }
 }
 
 impl fmt::Display for Bilinear {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { positions: [(_, rows), (_, columns)], cells, stored, .. } = self;
+        let Self { positions: [rows, columns], cells, stored, .. } = self;
         let (ramp, length) =
             (if cells.slopes == [0; 2] { "" } else { " over a ramp" }, cells.row_length);
         write!(

@@ -8,7 +8,6 @@
 //! 1/40 off.
 
 use super::{MapJob, UNDER_HALF, quads};
-use crate::Target;
 use crate::layout::Plan;
 use crate::layout::approximate::surfaces::separable::curve_plans;
 use crate::layout::arithmetic::exponent;
@@ -22,29 +21,51 @@ const MIN_COST: f64 = 1.0;
 const MAX_BITS: u32 = 26;
 
 /// The positions that each argument of an axis allows.
-pub(super) struct AxisPositions {
+struct AxisPositions {
     allowed: Vec<[f64; 2]>,
     /// The position of the last breakpoint. A lookup's must stay below it, as no cell follows.
     end: f64,
 }
 
+/// For each number of bits of fraction that is worth trying, the plans of both axes. `cell_error` is how
+/// far the stored cells are off.
+pub(super) fn plans(job: &MapJob<'_>, cell_error: f64, search: Search) -> Vec<(u32, [Vec<Plan>; 2])> {
+    let with_bits = |bits: u32| [0, 1].map(|axis| AxisPositions::new(job, axis, cell_error, bits));
+    let needed = |bits: u32| with_bits(bits).iter().map(AxisPositions::fewest_bits).fold(0, u32::max);
+    let Some(fewest) = (needed(MAX_BITS)..=MAX_BITS).find(|&bits| needed(bits) <= bits) else {
+        return Vec::new();
+    };
+    let widths: Vec<u32> = match search.target.is_bytewise() {
+        true if fewest <= u8::BITS => vec![u8::BITS],
+        true if fewest < u16::BITS => vec![fewest, u16::BITS],
+        true => vec![fewest],
+        false => vec![fewest, fewest + 2],
+    };
+    let plans = |bits: u32| (bits, with_bits(bits).map(|axis| axis.plans(bits, search)));
+    widths.into_iter().map(plans).collect()
+}
+
 impl AxisPositions {
-    /// `cell_error` is how far the stored cells are off, and `noise` what the rounding adds to that.
-    pub fn new(job: &MapJob<'_>, axis: usize, cell_error: f64, noise: f64) -> Self {
+    /// The positions for fractions of so many bits, whose product is rounded to as many.
+    fn new(job: &MapJob<'_>, axis: usize, cell_error: f64, bits: u32) -> Self {
         let (map, breakpoints) = (job.map, &job.map.axes[axis]);
         let [rows, columns] = [0, 1].map(|axis| map.axes[axis].len() - 1);
         let rise = |[row, column]: [usize; 2]| {
             (map.cell(row + 1 - axis, column + axis) - map.cell(row, column)).abs()
                 + 2.0 * cell_error
         };
+        let noise = |[row, column]: [usize; 2]| {
+            let [upper, lower] = [row, row + 1].map(|row| map.cell(row, column + 1) - map.cell(row, column));
+            ((lower - upper).abs() + 4.0 * cell_error) * power_of_two(-(bits as i32))
+        };
         let mut costs: Vec<f64> = vec![MIN_COST; breakpoints.len() - 1];
         for quad @ [row, column] in quads(map) {
             // A position may stray into this quad from any beside it.
             let beside = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
             let budgets = beside(row, rows).flat_map(|row| {
-                beside(column, columns).map(move |column| job.budgets[row * columns + column])
+                beside(column, columns).map(move |column| job.budgets[row * columns + column] - noise([row, column]))
             });
-            let budget: f64 = budgets.fold(f64::MAX, f64::min) - cell_error - noise;
+            let budget: f64 = budgets.fold(f64::MAX, f64::min) - cell_error;
             let steepest: f64 = rise(quad).max(rise([row + axis, column + 1 - axis]));
             costs[quad[axis]] = costs[quad[axis]].max(steepest / budget.max(power_of_two(-60)));
         }
@@ -82,27 +103,15 @@ impl AxisPositions {
         Self { allowed, end }
     }
 
-    /// The bits of fraction that are worth trying, from the fewest up. There are none if too many are
-    /// needed.
-    pub fn widths(&self, target: Target) -> impl Iterator<Item = u32> + use<> {
+    /// The fewest bits of fraction that leave each argument a position.
+    fn fewest_bits(&self) -> u32 {
         let narrowest: f64 = self.allowed.iter().map(|[low, high]| high - low).fold(1.0, f64::min);
-        let fewest = -exponent(narrowest.max(power_of_two(-60))) as u32;
-        let widths: Vec<u32> = match target.is_bytewise() {
-            true if fewest <= u8::BITS => vec![u8::BITS],
-            true => vec![fewest, fewest.next_multiple_of(u8::BITS)],
-            false => vec![fewest, fewest + 2],
-        };
-        widths.into_iter().filter(|&bits| bits <= MAX_BITS)
+        -exponent(narrowest.max(power_of_two(-60))) as u32
     }
 
-    /// The plans for each of those.
-    pub fn plans(&self, search: Search) -> Vec<(u32, Vec<Plan>)> {
-        let with_bits = |bits: u32| {
-            let last: f64 = self.end - power_of_two(-(bits as i32));
-            let allowed =
-                self.allowed.iter().map(|&[low, high]| Some([low.max(0.0), high.min(last)]));
-            (bits, curve_plans(&allowed.collect(), bits as i32, search))
-        };
-        self.widths(search.target).map(with_bits).collect()
+    fn plans(&self, bits: u32, search: Search) -> Vec<Plan> {
+        let last: f64 = self.end - power_of_two(-(bits as i32));
+        let allowed = self.allowed.iter().map(|&[low, high]| Some([low.max(0.0), high.min(last)]));
+        curve_plans(&allowed.collect(), bits as i32, search)
     }
 }
