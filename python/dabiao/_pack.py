@@ -50,6 +50,8 @@ def pack(source: object = None, /, **options: object) -> Packed:
             - An array, a data frame, or lists within lists, of up to four dimensions.
             - A dict or a set, whose keys are integers, ranges, IPv4 addresses or text.
             - The path of a file that `dabiao-gen pack` reads.
+            - With `grid`: the cells of a map. `axes` has the breakpoints of its rows and those of
+              its columns, or else a pandas frame has them as its index and its columns.
             - With a `domain`: a formula, a Python function, or the path of a function in C, C++
               or Rust.
 
@@ -71,6 +73,8 @@ def pack(source: object = None, /, **options: object) -> Packed:
         options.setdefault("keys", True)
         if _sources.has_text_keys(source):
             options.setdefault("key_type", "text")
+    if options.get("grid") and "column" not in options and not isinstance(source, (str, os.PathLike, type(None))):
+        source = _sources.bordered(source, options.pop("axes", None))
 
     request = _native.PackRequest()
     for name, value in options.items():

@@ -82,6 +82,28 @@ def of_map(source: Mapping[Any, Any] | set[Any] | frozenset[Any]) -> Cells:
     return Cells([len(source)], [_UNNAMED, *fields], data)
 
 
+def bordered(cells: Any, axes: Any) -> Any:
+    """A map with its axes around it, as a file would have them. With no `axes`, any source but a
+    pandas frame must be in that form already.
+    """
+    if axes is None and is_from("pandas", cells, "DataFrame"):
+        axes = cells.index, cells.columns
+    if axes is None:
+        return cells
+    if not isinstance(axes, (list, tuple)) or len(axes) != 2 or any(isinstance(axis, str) for axis in axes):
+        raise TypeError("for cells in memory, axes takes the rows' breakpoints and then the columns'")
+    rows, columns = (of_array(list(axis)).data for axis in axes)
+    shape, fields, data = of_array(cells)
+    shape += [len(fields)] if len(fields) > 1 else []
+    if shape != [len(rows), len(columns)]:
+        raise ValueError(
+            f"the cells' shape is {tuple(shape)}, but the rows' axis has {len(rows)} breakpoints "
+            f"and the columns' has {len(columns)}"
+        )
+    width = len(columns)
+    return [[None, *columns], *([row, *data[at * width : (at + 1) * width]] for at, row in enumerate(rows))]
+
+
 def has_text_keys(keys: Iterable[object]) -> bool:
     """Whether the keys are texts. IPv4 addresses and blocks stand for numbers, as they do in a
     file.

@@ -16,7 +16,7 @@
 //! with the [high product](super::high_product), a helper may claim it only if it is this very
 //! function.
 
-use crate::program::{Expr, Function, Interval, Program};
+use crate::program::{Body, Expr, Function, Interval, Program};
 
 /// Builds one of the two functions that may implement `Intrinsic::Ratio`.
 pub(crate) fn ratio(program: &mut Program, bits: u32, largest: u32, divides: bool) -> Function {
@@ -33,12 +33,19 @@ pub(crate) fn ratio(program: &mut Program, bits: u32, largest: u32, divides: boo
         let divisor: Expr = body.define("divisor", larger << bits);
         let all = Interval::new(0, 2 * divisor.interval.most + ratios.most);
         let both: Expr = body.variable("both", all, smaller << bits);
-        let turns: Expr = body.variable("turns", Interval::new(0, bits), bits.into());
-        body.repeat(turns.differs_from(0), bits, |body| {
+        let turn = |body: &mut Body<'_>| {
             body.assign(&both, &both * 2);
             let reduced: Expr = ((&both - &divisor).within(all) + 1).within(all);
             body.assign(&both, body.choice(both.is_above(&divisor), reduced, &both));
-            body.assign(&turns, &turns - 1);
+        };
+        // With words, counting costs nearly as much as a turn does. So each round then has two.
+        let per_round: u32 = if body.is_bytewise() || bits < 2 { 1 } else { 2 };
+        (0..bits % per_round).for_each(|_| turn(body));
+        let count: u32 = bits / per_round;
+        let rounds: Expr = body.variable("rounds", Interval::new(0, count), count.into());
+        body.repeat(rounds.differs_from(0), count, |body| {
+            (0..per_round).for_each(|_| turn(body));
+            body.assign(&rounds, &rounds - 1);
         });
         both.modulo_bits(bits)
     })

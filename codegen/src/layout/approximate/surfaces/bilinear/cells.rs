@@ -62,8 +62,10 @@ impl QuadSteps {
             });
             Interval::of(&Vec::from_iter(corners.map(step)))
         };
-        let rises: [Interval; 2] =
-            [over_quads(|[own, _, below, _]| below - own), over_quads(|[own, right, ..]| right - own)];
+        let rises: [Interval; 2] = [
+            over_quads(|[own, _, below, _]| below - own),
+            over_quads(|[own, right, ..]| right - own),
+        ];
         let diagonals: Interval = over_quads(|[own, .., beyond]| beyond - own);
         Self {
             rises,

@@ -29,9 +29,14 @@ struct AxisPositions {
 
 /// For each number of bits of fraction that is worth trying, the plans of both axes. `cell_error` is how
 /// far the stored cells are off.
-pub(super) fn plans(job: &MapJob<'_>, cell_error: f64, search: Search) -> Vec<(u32, [Vec<Plan>; 2])> {
+pub(super) fn plans(
+    job: &MapJob<'_>,
+    cell_error: f64,
+    search: Search,
+) -> Vec<(u32, [Vec<Plan>; 2])> {
     let with_bits = |bits: u32| [0, 1].map(|axis| AxisPositions::new(job, axis, cell_error, bits));
-    let needed = |bits: u32| with_bits(bits).iter().map(AxisPositions::fewest_bits).fold(0, u32::max);
+    let needed =
+        |bits: u32| with_bits(bits).iter().map(AxisPositions::fewest_bits).fold(0, u32::max);
     let Some(fewest) = (needed(MAX_BITS)..=MAX_BITS).find(|&bits| needed(bits) <= bits) else {
         return Vec::new();
     };
@@ -55,7 +60,8 @@ impl AxisPositions {
                 + 2.0 * cell_error
         };
         let noise = |[row, column]: [usize; 2]| {
-            let [upper, lower] = [row, row + 1].map(|row| map.cell(row, column + 1) - map.cell(row, column));
+            let [upper, lower] =
+                [row, row + 1].map(|row| map.cell(row, column + 1) - map.cell(row, column));
             ((lower - upper).abs() + 4.0 * cell_error) * power_of_two(-(bits as i32))
         };
         let mut costs: Vec<f64> = vec![MIN_COST; breakpoints.len() - 1];
@@ -63,7 +69,8 @@ impl AxisPositions {
             // A position may stray into this quad from any beside it.
             let beside = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
             let budgets = beside(row, rows).flat_map(|row| {
-                beside(column, columns).map(move |column| job.budgets[row * columns + column] - noise([row, column]))
+                beside(column, columns)
+                    .map(move |column| job.budgets[row * columns + column] - noise([row, column]))
             });
             let budget: f64 = budgets.fold(f64::MAX, f64::min) - cell_error;
             let steepest: f64 = rise(quad).max(rise([row + axis, column + 1 - axis]));
