@@ -29,37 +29,56 @@ const MAX_RUN: u128 = 1 << 20;
 /// Fewer results than this get a line, since a cubic would follow their noise.
 const MIN_FOR_CUBIC: usize = 32;
 
-/// The fit for a rounded argument takes in more results until they rise by so much, or are about 2 to
-/// this power.
-const MIN_RISE: u128 = 128;
-const MAX_WINDOW_BITS: u32 = 10;
+/// The widest window for a [trend](TabulatedCurves::trend) has 2 to this power of arguments.
+const MAX_WINDOW_BITS: u32 = 13;
+
+/// A window's residuals are only noise if they spread at most so many times as far as a half's.
+const NOISE_GROWTH: f64 = 1.25;
+
+/// They may also spread at most so many times as far as those of the range itself, or as 1 does.
+const MAX_NOISE: f64 = 4.0;
 
 /// The curves of a program, with what has been found of each.
 pub(super) struct TabulatedCurves<'a> {
     memo: Memo<'a>,
     /// For each helper, whether it is a curve.
     are_curves: Vec<bool>,
-    /// By helper, and the ends of the range.
-    fits: RefCell<FxHashMap<(usize, i128, i128), Option<FittedResults>>>,
+    /// The fit of each range by its own cubic.
+    fits: FitsByRange,
+    /// The same by the cubic of its trend.
+    trends: FitsByRange,
 }
+
+/// The key is a helper, and the ends of a range.
+type FitsByRange = RefCell<FxHashMap<(usize, i128, i128), Option<FittedResults>>>;
 
 /// A helper's results on one range.
 #[derive(Clone, Copy)]
 struct FittedResults {
     results: Interval,
-    /// The middle of the arguments that the cubic was fitted to.
-    middle: f64,
-    /// The coefficients of the cubic, in the distance from that middle.
-    terms: [f64; 4],
+    cubic: Cubic,
     /// Encloses each result, less the cubic there.
     residuals: Enclosure,
+}
+
+#[derive(Clone, Copy)]
+struct Cubic {
+    /// The middle of the arguments that it was fitted to.
+    middle: f64,
+    /// The coefficients, in the distance from that middle.
+    terms: [f64; 4],
 }
 
 impl<'a> TabulatedCurves<'a> {
     pub fn new(loaded: LoadedProgram<'a>) -> Self {
         let are_curves =
             loaded.program.helpers.iter().map(|helper| is_curve(&helper.function)).collect();
-        Self { memo: Memo::new(loaded), are_curves, fits: RefCell::default() }
+        Self {
+            memo: Memo::new(loaded),
+            are_curves,
+            fits: RefCell::default(),
+            trends: RefCell::default(),
+        }
     }
 
     /// The result of a call, as a machine's contracts give it. `None` unless the helper is a curve,
@@ -69,13 +88,13 @@ impl<'a> TabulatedCurves<'a> {
             return None;
         };
         let (range, argument) = argument.resolved();
-        // A ratio has another range in each box. Rounded outwards, they come again.
         let is_rounded: bool = argument.remainder() > 0.25;
-        let range @ Interval { least, most } =
-            if is_rounded { aligned(range, range.bits().saturating_sub(3)) } else { range };
-        let fit = || self.fit(helper, range, is_rounded);
-        let FittedResults { results, middle, terms, residuals } =
-            (*self.fits.borrow_mut().entry((helper, least, most)).or_insert_with(fit))?;
+        let FittedResults { results, cubic: Cubic { middle, terms }, residuals } = match is_rounded
+        {
+            // A ratio has another range in each box. Rounded outwards, they come again.
+            true => self.trend(helper, aligned(range, range.bits().saturating_sub(3)))?,
+            false => self.fit(helper, range)?,
+        };
         let [constant, linear, square, cube] = terms.map(Enclosure::from);
         let cubic: TaylorModel =
             (argument - middle).series([constant, linear, square, cube, Enclosure::ZERO]);
@@ -88,31 +107,56 @@ impl<'a> TabulatedCurves<'a> {
         (range.least..=range.most).map(|one| self.memo.result(helper, one)).collect()
     }
 
-    /// A rounded argument lies anywhere between two whole ones, so the slope of its cubic matters however
-    /// short the range is. A few steps of a staircase do not show that, and the fit then takes in more.
-    fn fit(&self, helper: usize, range: Interval, is_rounded: bool) -> Option<FittedResults> {
-        let all: Vec<i128> = self.run(helper, range)?;
-        let (mut window, mut seen): (Interval, Vec<i128>) = (range, all.clone());
-        for bits in (range.bits()..=MAX_WINDOW_BITS).filter(|_| is_rounded) {
-            let is_short: bool = seen[0].abs_diff(seen[seen.len() - 1]) < MIN_RISE;
-            let Some(more) = is_short.then(|| self.run(helper, aligned(range, bits))).flatten()
-            else {
-                break;
-            };
-            (window, seen) = (aligned(range, bits), more);
-        }
-        let (terms, middle) = (least_squares(&seen), real(window.least + window.most) / 2.0);
+    /// The results on a range, beside the cubic that follows them best.
+    fn fit(&self, helper: usize, range: Interval) -> Option<FittedResults> {
+        let fit = || {
+            let all: Vec<i128> = self.run(helper, range)?;
+            let middle: f64 = real(range.least + range.most) / 2.0;
+            FittedResults::of(range, &all, Cubic { middle, terms: least_squares(&all) })
+        };
+        *self.fits.borrow_mut().entry((helper, range.least, range.most)).or_insert_with(fit)
+    }
+
+    /// The results on a range, beside the cubic of a wider window around it.
+    ///
+    /// A rounded argument, such as a ratio, is itself a cubic in two variables. A fit that follows the
+    /// curve's noise would then give large terms, which do not cancel with the function's. So the window
+    /// is the widest that leaves only noise, which shows in that halving it gains little.
+    fn trend(&self, helper: usize, range: Interval) -> Option<FittedResults> {
+        let trend = || {
+            let own: FittedResults = self.fit(helper, range)?;
+            let window = |bits: u32| self.fit(helper, aligned(range, bits));
+            let noisy = (range.bits() + 1..=MAX_WINDOW_BITS).rev().find_map(|bits| {
+                let (whole, half) = (window(bits)?, window(bits - 1)?);
+                let most: f64 =
+                    (NOISE_GROWTH * half.spread()).min(MAX_NOISE * own.spread().max(1.0));
+                (whole.spread() <= most).then_some(whole)
+            });
+            FittedResults::of(range, &self.run(helper, range)?, noisy.unwrap_or(own).cubic)
+        };
+        *self.trends.borrow_mut().entry((helper, range.least, range.most)).or_insert_with(trend)
+    }
+}
+
+impl FittedResults {
+    /// Measures all the results on a range against a cubic.
+    fn of(range: Interval, all: &[i128], cubic: Cubic) -> Option<Self> {
         let residual = |(argument, &result): (i128, &i128)| {
-            let distance: f64 = real(argument) - middle;
-            let cubic: Enclosure =
-                terms.iter().rev().fold(Enclosure::ZERO, |sum, &term| sum * distance + term);
-            Enclosure::of_integer(result) - cubic
+            let distance: f64 = real(argument) - cubic.middle;
+            let value: Enclosure =
+                cubic.terms.iter().rev().fold(Enclosure::ZERO, |sum, &term| sum * distance + term);
+            Enclosure::of_integer(result) - value
         };
         let residuals: Enclosure =
-            (range.least..).zip(&all).map(residual).reduce(Enclosure::hull)?;
+            (range.least..).zip(all).map(residual).reduce(Enclosure::hull)?;
         let results: Interval =
-            all.into_iter().map(Interval::only).fold(Interval::NONE, Interval::union);
-        Some(FittedResults { results, middle, terms, residuals })
+            all.iter().map(|&one| Interval::only(one)).reduce(Interval::union)?;
+        Some(Self { results, cubic, residuals })
+    }
+
+    fn spread(self) -> f64 {
+        let [least, most] = self.residuals.ends();
+        most - least
     }
 }
 
