@@ -226,14 +226,19 @@ pub(in crate::verify) fn atan(x: TaylorModel) -> TaylorModel {
     integral(x, libm::atan, |x| reciprocal(square(x) + 1.0))
 }
 
-/// Where y may be zero and x may not be positive, the sign of a zero decides between π and -π.
+/// The smaller side is divided by the larger, since a large quotient would have a loose model. Where y
+/// may be zero and x may not be positive, the sign of a zero decides between π and -π.
 pub(super) fn atan2(y: TaylorModel, x: TaylorModel) -> TaylorModel {
-    let quarter_turn = Enclosure::near(FRAC_PI_2);
-    match (x.range(), y.range()) {
-        ([least, _], _) if least > 0.0 => atan(y * reciprocal(x)),
-        (_, [least, _]) if least > 0.0 => -atan(x * reciprocal(y)) + quarter_turn,
-        (_, [_, most]) if most < 0.0 => -atan(x * reciprocal(y)) - quarter_turn,
-        _ => (minus_one_to_one() * Enclosure::near(PI)).into(),
+    let is_steep: bool = y.bounds().min_abs() > x.bounds().min_abs();
+    let (half_turn, quarter_turn) = (Enclosure::near(PI), Enclosure::near(FRAC_PI_2));
+    let ([x_least, _], [y_least, y_most]) = (x.range(), y.range());
+    match is_steep {
+        true if y_least > 0.0 => -atan(x * reciprocal(y)) + quarter_turn,
+        true => -atan(x * reciprocal(y)) - quarter_turn,
+        false if x_least > 0.0 => atan(y * reciprocal(x)),
+        false if y_least > 0.0 => atan(y * reciprocal(x)) + half_turn,
+        false if y_most < 0.0 => atan(y * reciprocal(x)) - half_turn,
+        false => (minus_one_to_one() * half_turn).into(),
     }
 }
 
