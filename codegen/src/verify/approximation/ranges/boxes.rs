@@ -6,12 +6,15 @@
 //! A box that is not proved is cut in two, and it matters along which axis. Often only one is at
 //! fault, as where a box straddles two patches. Cutting the other too would take a box for every few
 //! pairs along that border. So the box's two middle lines are tried first. If just one of them fails,
-//! the cut is across that one, and otherwise across the longer side. This only guides the search:
+//! the cut is across that one, and otherwise across the longer side. Once halving has found a *border*
+//! between two neighbouring arguments, later boxes are cut right there. All this only guides the search:
 //! however the cuts go, the boxes cover the domain.
 //!
 //! No cut follows a diagonal, where a lookup by ratio changes its octant. So a box on one is also tried
 //! as three *wedges*: its pairs below that line, on it, and above it. In a wedge, the second variable of
 //! the models is the distance from the line.
+
+use std::collections::BTreeSet;
 
 use super::curves::TabulatedCurves;
 use super::modelled::ModelledInteger;
@@ -71,6 +74,16 @@ fn wedges(
     })
 }
 
+/// The two parts of a side: at the border nearest to its middle, or if it has none, its halves. A border
+/// is the first argument of the upper part.
+fn cut(side: Interval, borders: &BTreeSet<i128>) -> [Interval; 2] {
+    let middle: i128 = halves(side)[1].least;
+    let below = borders.range(side.least + 1..=middle).next_back();
+    let around = below.into_iter().chain(borders.range(middle..=side.most).next());
+    let at: i128 = around.copied().min_by_key(|at| at.abs_diff(middle)).unwrap_or(middle);
+    [Interval::new(side.least, at - 1), Interval::new(at, side.most)]
+}
+
 impl Approximation {
     /// Cuts a surface's plane until `is_settled` returns true for every part. It must return true or
     /// an error for a pair. The layouts use this too, to find the extremes.
@@ -81,6 +94,7 @@ impl Approximation {
         let (surface, plane) =
             self.surface().ok_or_else(|| failed("the function is no surface"))?;
         let (mut pending, mut work): (Vec<[Interval; 2]>, u128) = (vec![plane.axes], 0);
+        let mut borders: [BTreeSet<i128>; 2] = Default::default();
         while let Some(sides @ [rows, columns]) = pending.pop() {
             if work > MAX_WORK && !self.is_enumerated() {
                 return Err(self.undecided_near(plane.place([rows.least, columns.least])));
@@ -111,16 +125,17 @@ impl Approximation {
                 1 => None,
                 _ => Some([offer([rows, middle(columns)])?, offer([middle(rows), columns])?]),
             };
-            let cuts_columns: bool = match lines {
-                Some([true, false]) => true,
-                Some([false, true]) => false,
-                _ => columns.count() > rows.count(),
+            let axis: usize = match lines {
+                Some([true, false]) => 1,
+                Some([false, true]) => 0,
+                _ => usize::from(columns.count() > rows.count()),
             };
-            let parts: [[Interval; 2]; 2] = match cuts_columns {
-                true => halves(columns).map(|half| [rows, half]),
-                false => halves(rows).map(|half| [half, columns]),
-            };
-            pending.extend(parts.into_iter().rev());
+            if sides[axis].count() == 2 && lines.is_some_and(|passed| !passed[axis]) {
+                borders[axis].insert(sides[axis].most);
+            }
+            for part in cut(sides[axis], &borders[axis]).into_iter().rev() {
+                pending.push(if axis == 0 { [part, columns] } else { [rows, part] });
+            }
         }
         Ok(())
     }
