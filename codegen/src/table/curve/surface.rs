@@ -32,14 +32,9 @@ pub struct Surface {
 impl Surface {
     /// The interpolation of a map, whose `cells` come row by row. Either axis may rise or fall. The
     /// arguments are all whole numbers from the first breakpoint to the last.
-    pub fn of_map(
-        mut axes: [Vec<f64>; 2],
-        mut cells: Vec<f64>,
-        names: [String; 2],
-    ) -> Result<Self, Error> {
-        let domains = [domain_of(0, &axes[0])?, domain_of(1, &axes[1])?];
+    pub fn of_map(axes: [Vec<f64>; 2], cells: Vec<f64>, names: [String; 2]) -> Result<Self, Error> {
         let (expected, width) = (axes[0].len().saturating_mul(axes[1].len()), axes[1].len());
-        Error::check_range("the number of a map's cells", expected as u128, 4, MAX_CELLS as u128)?;
+        Error::check_range("the number of a map's cells", expected as u128, 0, MAX_CELLS as u128)?;
         if cells.len() != expected {
             return Err(Error::Length { expected, found: cells.len() });
         }
@@ -49,14 +44,18 @@ impl Surface {
             let at: String = format!("{}, {}", axes[0][at / width], axes[1][at % width]);
             return Err(Error::Cell { at });
         }
-        if axes[0][0] > axes[0][1] {
-            cells = cells.chunks(width).rev().flatten().copied().collect();
+        let given = BilinearMap { axes, cells };
+        let mut places: [Vec<usize>; 2] = [0, 1].map(|axis| distinct_places(&given, axis));
+        let domains = [domain_of(&given, 0, &places[0])?, domain_of(&given, 1, &places[1])?];
+        for (places, breakpoints) in places.iter_mut().zip(&given.axes) {
+            places.sort_by(|&one, &other| breakpoints[one].total_cmp(&breakpoints[other]));
         }
-        if axes[1][0] > axes[1][1] {
-            cells.chunks_mut(width).for_each(<[f64]>::reverse);
-        }
-        axes.iter_mut().for_each(|axis| axis.sort_by(f64::total_cmp));
-        Ok(Self { function: Arc::new(BilinearMap { axes, cells }), axes: domains, names })
+        let in_row = |&row: &usize| Vec::from_iter(places[1].iter().map(|&at| given.cell(row, at)));
+        let rising = BilinearMap {
+            axes: [0, 1].map(|axis| places[axis].iter().map(|&at| given.axes[axis][at]).collect()),
+            cells: places[0].iter().flat_map(in_row).collect(),
+        };
+        Ok(Self { function: Arc::new(rising), axes: domains, names })
     }
 
     /// The number of pairs.
@@ -81,11 +80,34 @@ impl Surface {
     }
 }
 
-/// The whole numbers that some breakpoints span. The error names the first that cannot be one.
-fn domain_of(axis: usize, breakpoints: &[f64]) -> Result<RangeInclusive<i128>, Error> {
-    let refuse = |place: usize, reason: String| Err(Error::Axis { axis, place, reason });
-    let &[first, .., last] = breakpoints else {
-        return refuse(0, "needs at least two breakpoints".to_owned());
+/// The places on an axis, less any that repeats the one before it with all its cells. An engine's
+/// controller has maps of a fixed size, so tuners fill up their spare rows in that way.
+fn distinct_places(map: &BilinearMap, axis: usize) -> Vec<usize> {
+    let cell = |own: usize, other: usize| match axis {
+        0 => map.cell(own, other),
+        _ => map.cell(other, own),
+    };
+    let mut places: Vec<usize> = (0..map.axes[axis].len()).collect();
+    places.dedup_by(|&mut own, &mut before| {
+        map.axes[axis][own] == map.axes[axis][before]
+            && (0..map.axes[1 - axis].len()).all(|other| cell(own, other) == cell(before, other))
+    });
+    places
+}
+
+/// The whole numbers that the breakpoints at these places span. The error names the first that cannot
+/// be a breakpoint.
+fn domain_of(
+    map: &BilinearMap,
+    axis: usize,
+    places: &[usize],
+) -> Result<RangeInclusive<i128>, Error> {
+    let breakpoints: Vec<f64> = places.iter().map(|&at| map.axes[axis][at]).collect();
+    let refuse = |at: usize, reason: String| {
+        Err(Error::Axis { axis, place: places.get(at).copied().unwrap_or(0), reason })
+    };
+    let [first, .., last] = breakpoints[..] else {
+        return refuse(0, "needs at least two different breakpoints".to_owned());
     };
     if let Some(at) =
         breakpoints.iter().position(|one| !(0.0..power_of_two(31)).contains(&one.abs()))
@@ -100,10 +122,13 @@ fn domain_of(axis: usize, breakpoints: &[f64]) -> Result<RangeInclusive<i128>, E
         breakpoints.windows(2).position(|two| (two[1] - two[0]) * direction < power_of_two(-20))
     {
         let (before, own) = (breakpoints[at], breakpoints[at + 1]);
-        return refuse(
-            at + 1,
-            format!("has {own} after {before}, but its breakpoints must only rise or only fall"),
-        );
+        let reason: String = match own == before {
+            true => format!("has {own} twice, with different cells"),
+            false => {
+                format!("has {own} after {before}, but its breakpoints must only rise or only fall")
+            }
+        };
+        return refuse(at + 1, reason);
     }
     let domain: RangeInclusive<i128> =
         truncated(first.min(last).ceil())..=truncated(first.max(last).floor());
