@@ -88,11 +88,14 @@ impl<'a> SurfaceBounds<'a> {
                 true => promise.limits_at(plane.place(point.map(truncated)), value),
                 false => promise.limits_for(value),
             };
-            let own = Room {
-                value,
-                near: [value - radius, value + radius],
-                limits: [least, most].map(real),
+            // Between its arguments, a formula may pass the limits, as atan2 does beside its cut. No
+            // pair has such a value, so the limit is no concern there.
+            let limits: [f64; 2] = match [least, most].map(real) {
+                [least, most] if !is_whole && value < least - 0.5 => [f64::NEG_INFINITY, most],
+                [least, most] if !is_whole && value > most + 0.5 => [least, f64::INFINITY],
+                both => both,
             };
+            let own = Room { value, near: [value - radius, value + radius], limits };
             let Room { near: [low, high], limits, .. } = guards.room_before(own, promise);
             let spare: f64 = margin * ((high - value).min(value - low).min(radius) - 0.5).max(0.0);
             Some(Room { value, near: [low + spare, high - spare], limits })

@@ -20,6 +20,7 @@
 //! | [`extremes`] | Finds the least and the greatest value, from which the promise has its limits. |
 //! | [`bounds`] | The results that each pair allows. |
 //! | [`mirrors`], [`ratio`] | Range reduction. |
+//! | [`finer`] | Gives that more bits, where a symmetry is not about a whole number. |
 //! | [`separable`], [`patches`], [`bilinear`], [`lattice`] | The four kinds of lookup. |
 //! | [`guards`] | Last steps that keep the limits, the zeros and the signs. |
 //! | [`trial`] | Runs each plan on a sample, mends what guards can, and keeps the few that matter. |
@@ -30,6 +31,7 @@
 mod bilinear;
 mod bounds;
 mod extremes;
+mod finer;
 mod guards;
 mod lattice;
 mod mirrors;
@@ -77,13 +79,22 @@ pub(super) fn plans(
     let all = |guards: Guards| SurfaceBounds::of(curve, plane, guards);
 
     // Curves mostly keep the exact points, the zeros and the signs by themselves.
-    for guards in Guards::for_curves(promise) {
-        let separated = |bounds: &SurfaceBounds<'_>| {
-            [separable::plans(bounds, search), ratio::plans(bounds, search)].concat()
-        };
-        trial.offer(mirrors::plans(&all(guards), search, &separated), guards);
-        if !trial.kept().is_empty() {
-            break;
+    let separated = |bounds: &SurfaceBounds<'_>| {
+        mirrors::plans(bounds, search, &|kept| {
+            [separable::plans(kept, search), ratio::plans(kept, search)].concat()
+        })
+    };
+    for is_finer in [false, true] {
+        for guards in Guards::for_curves(promise) {
+            if trial.kept().is_empty() {
+                let bounds: SurfaceBounds<'_> = all(guards);
+                let plans: Vec<Plan> = if is_finer {
+                    finer::plans(&bounds, search, separated)
+                } else {
+                    separated(&bounds)
+                };
+                trial.offer(plans, guards);
+            }
         }
     }
     for guards in Guards::for_polynomials(promise, &all(Guards::default())) {
