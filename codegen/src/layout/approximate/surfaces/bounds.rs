@@ -36,6 +36,8 @@ pub(super) struct SurfaceBounds<'a> {
     pub axes: [Interval; 2],
     /// Whether the values between whole arguments are only interpolated.
     pub is_listed: bool,
+    /// Whether the error is the larger of one in units and a share of the value.
+    pub has_two_errors: bool,
     /// Gives `None` for a point that no pair comes to.
     room: Rc<dyn Fn([f64; 2]) -> Option<Room> + 'a>,
 }
@@ -100,7 +102,12 @@ impl<'a> SurfaceBounds<'a> {
             let spare: f64 = margin * ((high - value).min(value - low).min(radius) - 0.5).max(0.0);
             Some(Room { value, near: [low + spare, high - spare], limits })
         };
-        Self { axes: plane.axes, is_listed: promise.surface().is_none(), room: Rc::new(room) }
+        Self {
+            axes: plane.axes,
+            is_listed: promise.surface().is_none(),
+            has_two_errors: promise.allowance.units > 0.0 && promise.allowance.share > 0.0,
+            room: Rc::new(room),
+        }
     }
 
     /// The bounds in other coordinates. `room` is given these bounds, and a point in those.
@@ -110,7 +117,7 @@ impl<'a> SurfaceBounds<'a> {
         room: impl Fn(&Self, [f64; 2]) -> Option<Room> + 'a,
     ) -> Self {
         let before: Self = self.clone();
-        Self { axes, is_listed: self.is_listed, room: Rc::new(move |point| room(&before, point)) }
+        Self { axes, room: Rc::new(move |point| room(&before, point)), ..*self }
     }
 
     /// The bounds with their axes exchanged.

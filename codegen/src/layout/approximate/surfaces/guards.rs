@@ -72,6 +72,12 @@ impl Guards {
         exact.into_iter().chain([Self::default()]).chain(with_zone).collect()
     }
 
+    /// The same guards for a surface that changes so fast that its samples miss where it is near zero.
+    /// `None` if they have no dead zone.
+    pub fn for_steep_surface(self, promise: &Approximation) -> Option<Self> {
+        self.dead_zone.map(|_| Self { dead_zone: DeadZone::of(promise, f64::INFINITY), ..self })
+    }
+
     /// The guards to try for polynomials and knots. `bounds` are those without any.
     pub fn for_polynomials(promise: &Approximation, bounds: &SurfaceBounds<'_>) -> Vec<Self> {
         let (survey, Interval { least, most }) = (bounds.survey(), promise.limits);

@@ -59,6 +59,9 @@ pub(crate) const LONGEST_AXIS: u128 = 1 << 20;
 /// A plan of so many times the flash of the smallest is not worth its speed.
 const MAX_FLASH_RATIO: usize = 16;
 
+/// The search for one kind of lookup.
+type SurfacePlans = fn(&SurfaceBounds<'_>, Search) -> Vec<Plan>;
+
 /// The promising plans for a curve that has these two axes. The error is a place that is hard to
 /// follow, if the search has found one.
 pub(super) fn plans(
@@ -98,18 +101,19 @@ pub(super) fn plans(
         }
     }
     for guards in Guards::for_polynomials(promise, &all(Guards::default())) {
-        let (bounds, search) = (all(guards), bounded(&trial));
-        trial.offer(
-            mirrors::plans(&bounds, search, &|bounds| patches::plans(bounds, search)),
-            guards,
-        );
-        if !guards.fits_exact_points {
-            let search: Search = bounded(&trial);
-            trial.offer(
-                mirrors::plans(&bounds, search, &|bounds| lattice::plans(bounds, search)),
-                guards,
-            );
+        let offer = |trial: &mut Trial<'_>, guards: Guards, plans: SurfacePlans| {
+            let search: Search = bounded(trial);
+            trial.offer(mirrors::plans(&all(guards), search, &|kept| plans(kept, search)), guards);
+        };
+        offer(&mut trial, guards, patches::plans);
+        if guards.fits_exact_points {
+            continue;
         }
+        if let Some(guards) = guards.for_steep_surface(promise).filter(|_| trial.kept().is_empty())
+        {
+            offer(&mut trial, guards, patches::plans);
+        }
+        offer(&mut trial, guards, lattice::plans);
     }
     trial
         .finish()

@@ -298,6 +298,13 @@ fn probes(
         let best = many.iter().min_by(|one, other| measure(one.1).total_cmp(&measure(other.1)));
         probes.extend(best.filter(|best| !probes.contains(best)));
     }
+    // A factor has the least room where one error takes over from the other, which may be at any size.
+    if bounds.has_two_errors {
+        let Interval { least, most } = bounds.axes[axis];
+        let steps = std::iter::successors(Some(1), |step| Some(step + 1 + step / 8));
+        let places = steps.map(|step| least + step).take_while(|&at| at < most).map(real);
+        probes.extend(places.filter_map(|at| Some((at, term(at)?))));
+    }
     probes
 }
 
