@@ -154,12 +154,8 @@ impl<'a> TradeOffs<'a> {
             (all, dominated) =
                 split_off_front(all.into_iter().chain(dominated).collect(), &criteria);
             let undecided = faults.iter().filter(|fault| matches!(fault, Error::Undecided { .. }));
-            // Two surfaces that are wrong at one pair have missed a spike, as all others will have.
-            let has_spike: bool = matches!(&faults[..], [.., one, Error::Mismatch { arguments }]
-                if arguments.len() > 1 && Some(one) == faults.last());
-            let gives_up: bool = undecided.count() == MAX_UNDECIDED
-                || has_spike
-                || all.iter().all(|one| one.is_plain);
+            let gives_up: bool =
+                undecided.count() == MAX_UNDECIDED || all.iter().all(|one| one.is_plain);
             if let Some(fault) = faults.last().filter(|_| gives_up) {
                 return Err(SearchFailure::Refuted(fault.clone()));
             }

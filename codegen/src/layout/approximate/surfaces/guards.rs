@@ -19,7 +19,7 @@ use super::bounds::{Room, SurfaceBounds};
 use crate::layout::Plan;
 use crate::layout::plan::Layout;
 use crate::program::{Body, Expr, Interval, Role, real, truncated};
-use crate::verify::Approximation;
+use crate::verify::{Approximation, Plane};
 
 /// A surface lies flat along a limit if more than one in so many of its points are there.
 const FLAT_SHARE: usize = 16;
@@ -94,6 +94,18 @@ impl Guards {
         let exact = Some(Self { fits_exact_points: true, ..loose })
             .filter(|_| !promise.exact_at.is_empty());
         [loose].into_iter().chain(exact).collect()
+    }
+
+    /// These guards, with a clamp at each limit that no corner reaches. The corners are always sampled,
+    /// but a fit may overshoot at a peak that lies between two samples.
+    pub fn with_peaks_clamped(self, promise: &Approximation, plane: &Plane) -> Self {
+        let [xs, ys] = plane.axes.map(|axis| [axis.least, axis.most]);
+        let corners = xs.map(|x| ys.map(|y| promise.nearest(plane.place([x, y]))));
+        let limits: [i128; 2] = [promise.limits.least, promise.limits.most];
+        let peak = |side: usize| {
+            Some(limits[side]).filter(|limit| !corners.as_flattened().contains(limit))
+        };
+        Self { clamps: [0, 1].map(|side| self.clamps[side].or(peak(side))), ..self }
     }
 
     /// The room before the guards, at a point that has this room after them.

@@ -103,7 +103,9 @@ pub(super) fn plans(
     for guards in Guards::for_polynomials(promise, &all(Guards::default())) {
         let offer = |trial: &mut Trial<'_>, guards: Guards, plans: SurfacePlans| {
             let search: Search = bounded(trial);
-            trial.offer(mirrors::plans(&all(guards), search, &|kept| plans(kept, search)), guards);
+            let plans: Vec<Plan> =
+                mirrors::plans(&all(guards), search, &|kept| plans(kept, search));
+            trial.offer(plans, guards.with_peaks_clamped(promise, plane));
         };
         offer(&mut trial, guards, patches::plans);
         if guards.fits_exact_points {
