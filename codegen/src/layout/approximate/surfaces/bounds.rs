@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::guards::Guards;
+use super::guards::ResultGuards;
 use crate::layout::approximate::Curve;
 use crate::layout::approximate::indices::evenly_spaced;
 use crate::program::{Interval, real, truncated};
@@ -77,7 +77,7 @@ impl Room {
 
 impl<'a> SurfaceBounds<'a> {
     /// The bounds of a lookup whose results then pass these guards.
-    pub fn of(curve: &'a Curve, plane: &'a Plane, guards: Guards) -> Self {
+    pub fn of(curve: &'a Curve, plane: &'a Plane, guards: ResultGuards) -> Self {
         let promise: &Approximation = &curve.promise;
         let margin: f64 = if promise.is_enumerated() { SAMPLING_MARGIN } else { MODELLING_MARGIN };
         let room = move |point: [f64; 2]| {

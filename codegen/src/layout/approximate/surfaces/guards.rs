@@ -29,7 +29,7 @@ const SAMPLED_STEP: f64 = 1.0 / 24.0;
 
 /// What follows the rest of a lookup, and so what that has to do itself.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Guards {
+pub(super) struct ResultGuards {
     /// Whether the rest has to give the exact points. Otherwise any that it misses are special cases.
     pub fits_exact_points: bool,
     dead_zone: Option<DeadZone>,
@@ -48,7 +48,7 @@ struct DeadZone {
 }
 
 /// The layout that passes another's results through guards.
-pub(super) struct Guarded(pub Guards, pub Plan);
+pub(super) struct Guarded(pub ResultGuards, pub Plan);
 
 impl DeadZone {
     /// The zone that leaves the most error. `None` if no result has to be zero.
@@ -61,7 +61,7 @@ impl DeadZone {
     }
 }
 
-impl Guards {
+impl ResultGuards {
     /// The guards to try for a sum or a product of curves, from none to all. Those are sampled too
     /// thinly along each line to know where it is near zero.
     pub fn for_curves(promise: &Approximation) -> Vec<Self> {

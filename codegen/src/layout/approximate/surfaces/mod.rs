@@ -50,7 +50,7 @@ use crate::layout::search::Search;
 use crate::program::{Body, Expr, Interval, Role};
 use crate::verify::Plane;
 use bounds::SurfaceBounds;
-use guards::Guards;
+use guards::ResultGuards;
 use trial::Trial;
 
 /// The most arguments along an axis of a surface. Each of its curves is listed.
@@ -72,14 +72,14 @@ pub(super) fn plans(
     let (promise, search) = (&curve.promise, Search::new(target));
     let mut trial = Trial::new(curve, plane, target);
     if let Some(map) = promise.surface().and_then(|(surface, _)| surface.as_map()) {
-        trial.offer(bilinear::map_plans(map, promise, plane.axes, search), Guards::default());
+        trial.offer(bilinear::map_plans(map, promise, plane.axes, search), ResultGuards::default());
         if !trial.kept().is_empty() {
             return trial.finish();
         }
     }
     let bounded =
         |trial: &Trial<'_>| search.within(min_flash(trial.kept()).saturating_mul(MAX_FLASH_RATIO));
-    let all = |guards: Guards| SurfaceBounds::of(curve, plane, guards);
+    let all = |guards: ResultGuards| SurfaceBounds::of(curve, plane, guards);
 
     // Curves mostly keep the exact points, the zeros and the signs by themselves.
     let separated = |bounds: &SurfaceBounds<'_>| {
@@ -88,7 +88,7 @@ pub(super) fn plans(
         })
     };
     for is_finer in [false, true] {
-        for guards in Guards::for_curves(promise) {
+        for guards in ResultGuards::for_curves(promise) {
             if trial.kept().is_empty() {
                 let bounds: SurfaceBounds<'_> = all(guards);
                 let plans: Vec<Plan> = if is_finer {
@@ -100,8 +100,8 @@ pub(super) fn plans(
             }
         }
     }
-    for guards in Guards::for_polynomials(promise, &all(Guards::default())) {
-        let offer = |trial: &mut Trial<'_>, guards: Guards, plans: SurfacePlans| {
+    for guards in ResultGuards::for_polynomials(promise, &all(ResultGuards::default())) {
+        let offer = |trial: &mut Trial<'_>, guards: ResultGuards, plans: SurfacePlans| {
             let search: Search = bounded(trial);
             let plans: Vec<Plan> =
                 mirrors::plans(&all(guards), search, &|kept| plans(kept, search));
@@ -117,9 +117,9 @@ pub(super) fn plans(
         }
         offer(&mut trial, guards, lattice::plans);
     }
-    trial
-        .finish()
-        .map_err(|place| place.or_else(|| lattice::roughest_place(&all(Guards::default()), plane)))
+    trial.finish().map_err(|place| {
+        place.or_else(|| lattice::roughest_place(&all(ResultGuards::default()), plane))
+    })
 }
 
 /// The plan of a layout that takes two coordinates from these axes, and gives these values.

@@ -5,7 +5,7 @@
 //! exact point becomes a special case. It also keeps only plans that differ much in cost, since a report
 //! proves each one that it lists.
 
-use super::guards::{Guarded, Guards};
+use super::guards::{Guarded, ResultGuards};
 use super::{MAX_FLASH_RATIO, priced};
 use crate::Target;
 use crate::cost::Cost;
@@ -60,7 +60,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Tries those of some plans that could be worth keeping. They were made for these guards.
-    pub fn offer(&mut self, mut plans: Vec<Plan>, guards: Guards) {
+    pub fn offer(&mut self, mut plans: Vec<Plan>, guards: ResultGuards) {
         plans.sort_by_key(|plan| (plan.cost.flash, plan.cost.time));
         for plan in plans {
             if self.is_worth_keeping(plan.cost) {
@@ -96,7 +96,7 @@ impl<'a> Trial<'a> {
 
     /// The plan with the guards and the special cases that it needs. The error is a place at which
     /// none would help.
-    fn mended(&self, plan: &Plan, mut guards: Guards) -> Result<Plan, Option<i128>> {
+    fn mended(&self, plan: &Plan, mut guards: ResultGuards) -> Result<Plan, Option<i128>> {
         let Self { promise, plane, target, .. } = *self;
         let guarded: Plan = match guards.take_steps() {
             true => {

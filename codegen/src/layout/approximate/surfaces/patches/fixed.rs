@@ -59,7 +59,7 @@ pub(super) struct FixedPatches {
 }
 
 /// The least and the most of a real number.
-type Span = [f64; 2];
+type RealSpan = [f64; 2];
 
 /// A fit that is being rounded.
 struct PatchRounding<'a> {
@@ -69,7 +69,7 @@ struct PatchRounding<'a> {
     /// For each power of u, the highest of v.
     degrees: Vec<usize>,
     /// The span of each sum of the rule in u, and of each rule in v.
-    sums: (Terms<Span>, Terms<Terms<Span>>),
+    sums: (Terms<RealSpan>, Terms<Terms<RealSpan>>),
     target: Target,
 }
 
@@ -121,9 +121,9 @@ impl<'a> PatchRounding<'a> {
             |of_u: usize| fit.powers.iter().filter(|[u, _]| *u == of_u).map(|[_, v]| *v).max();
         let coefficients: Vec<Coefficients> =
             fit.patches.iter().map(|patch| fit.coefficients(patch)).collect();
-        let none: Terms<Span> = [[f64::MAX, f64::MIN]; 5];
+        let none: Terms<RealSpan> = [[f64::MAX, f64::MIN]; 5];
         let (mut outer, mut inner) = (none, [none; 5]);
-        let evaluate = |spans: &mut Terms<Span>, terms: &Terms<f64>, x: f64| {
+        let evaluate = |spans: &mut Terms<RealSpan>, terms: &Terms<f64>, x: f64| {
             spans.iter_mut().zip(terms).rev().fold(0.0, |above: f64, (span, term)| {
                 let sum: f64 = term + above * x;
                 *span = [span[0].min(sum), span[1].max(sum)];
@@ -203,7 +203,7 @@ impl<'a> PatchRounding<'a> {
         &self,
         axis: usize,
         degree: usize,
-        spans: &Terms<Span>,
+        spans: &Terms<RealSpan>,
         (bits, width): (i32, u32),
         is_negated: bool,
     ) -> HornerRule {
@@ -265,7 +265,7 @@ impl<'a> PatchRounding<'a> {
             .enumerate()
             .flat_map(|(at, &v)| around(1, v).into_iter().map(move |v| (at, v)))
         {
-            let in_u: Vec<Span> = inner
+            let in_u: Vec<RealSpan> = inner
                 .iter()
                 .zip(terms)
                 .map(|(rule, own)| rule.worst_case(&own.map(|term| [term; 2]), v))
@@ -295,7 +295,7 @@ impl<'a> PatchRounding<'a> {
 
 impl HornerRule {
     /// All that the rule may give at x, for terms within these spans. No sum is negated here.
-    fn worst_case(&self, terms: &[Span], x: f64) -> Span {
+    fn worst_case(&self, terms: &[RealSpan], x: f64) -> RealSpan {
         let HornerFormat { degree, x_bits, is_negated, products, .. } = self.format;
         (1..=degree).rev().fold(terms[degree], |[low, high], power| {
             let kept: i32 = if let Product::Truncated(dropped) = products[power] {
