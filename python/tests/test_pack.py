@@ -35,6 +35,37 @@ def generated(packed):
     return runpy.run_path("table.py")["table_get"]
 
 
+def test_a_map_is_the_same_in_each_of_its_forms():
+    loads, speeds, cells = [30, 60], [1000, 2000, 4000], [[40, 45, 50], [55, 62, 70]]
+    rows = [{"ve": cells[i][j], "load": loads[i], "rpm": speeds[j]} for i in range(2) for j in range(3)]
+    Path("ve.csv").write_text(",1000,2000,4000\n30,40,45,50\n60,55,62,70\n")
+    forms = [
+        (cells, {"axes": (loads, speeds)}),
+        (np.array(cells, dtype=float)[::-1], {"axes": (np.array(loads[::-1]), speeds)}),
+        (pd.DataFrame(cells, index=loads, columns=speeds), {}),
+        (pl.DataFrame(rows), {"column": ["load", "rpm", "ve"]}),
+        ([[None, *speeds], [30, *cells[0]], [60, *cells[1]]], {}),
+        ("ve.csv", {}),
+    ]
+    for source, options in forms:
+        table = pack(source, grid=True, **options)
+        assert (table(45, 3000), table(60, 4000), table(29, 1000)) == (57, 70, None)
+        assert table(np.array([30, 45]), np.array([1000, 3000])).tolist() == [40, 57]
+    assert generated(table)(45, 3000) == 57
+    with pytest.raises(ValueError, match=r"shape is \(2, 3\), but the rows' axis has 3"):
+        pack(cells, grid=True, axes=(speeds, loads))
+    with pytest.raises(ValueError, match="has 2000 after 4000"):
+        pack(cells, grid=True, axes=(loads, [1000, 4000, 2000]))
+
+
+def test_a_function_and_a_formula_of_two_arguments_are_surfaces():
+    x, y = np.meshgrid(np.arange(400), np.arange(300))
+    for source in ["hypot(x, y)", math.hypot]:
+        table = pack(source, domain=[range(400), range(300)], max_error=2)
+        assert np.abs(table(x.ravel(), y.ravel()) - np.hypot(x, y).ravel()).max() <= 2
+        assert table.flash_bytes < 1000
+
+
 def test_a_curve_keeps_its_error_and_answers_as_its_file_does():
     window = pack(WINDOW, max_error=1, target="cortex-m0")
     answers = window(np.arange(-1, 1025))

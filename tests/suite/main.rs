@@ -51,6 +51,7 @@ mod solve;
 mod source_arrays;
 mod strategies;
 mod support;
+mod surfaces;
 mod texts;
 mod upgrades;
 mod wide;

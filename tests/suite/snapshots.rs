@@ -10,7 +10,7 @@ use expect_test::expect_file;
 use crate::support::project::Project;
 
 /// Each snapshot's name, and the arguments of `dabiao-gen` that write it.
-const FILES: [(&str, &str); 16] = [
+const FILES: [(&str, &str); 18] = [
     ("game.rs", "emit game --max 7 --decimals 3"),
     ("snowman.py", "emit snowman"),
     ("gamma.h", "pack --formula 4095*(x/255)^2.2 --domain x=0..255 --target avr --with count,copy"),
@@ -34,6 +34,11 @@ const FILES: [(&str, &str); 16] = [
     ("name.py", "pack ports.csv --keys --column name --type text --compress"),
     ("mode.h", "pack modes.c --labels --with text"),
     ("tiny.h", "pack tiny.bdf --target cortex-m0"),
+    ("ve.h", "pack ve.csv --grid --max-error 1 --outside clamp --target avr"),
+    (
+        "heading.rs",
+        "pack --formula 1800/pi*atan2(y,x) --domain x=-512..511 --domain y=-512..511 --max-error 2 --target cortex-m0",
+    ),
     ("fast.c", "math sinf cosf atan2f --target cortex-m0"),
     ("fast.rs", "math powf sincosf --bits 12 --target cortex-m4"),
 ];
@@ -52,7 +57,8 @@ fn generated_files_match_their_snapshots() {
         "modes.c",
         "enum mode { FAULT = -1, OFF, ON = 4 };\nconst enum mode modes[] = {ON, OFF, FAULT, ON};\n",
     )
-    .and("tiny.bdf", include_str!("../../docs/examples/tiny.bdf"));
+    .and("tiny.bdf", include_str!("../../docs/examples/tiny.bdf"))
+    .and("ve.csv", include_str!("../../docs/examples/ve.csv"));
     for (name, command) in FILES {
         project.generate(&format!("{command} -o {name}")).ok();
         expect_file![snapshot_path(name)]

@@ -83,8 +83,16 @@ impl BorderedGrid {
                 }
                 _ if count != expected => {
                     let place = elements.place(columns[0]);
+                    // Blanks before a line are lost, so an axis below looks like a short row.
+                    let may_be_axis: bool =
+                        has_corner && count + 1 == expected && Some(row) == lines.last();
+                    let advice: &str = if may_be_axis {
+                        "; if this line is that axis, put its name before it"
+                    } else {
+                        ""
+                    };
                     message!(
-                        "the row of {breakpoint} has {count} cells, but the columns' axis on {place} has {expected} breakpoints"
+                        "the row of {breakpoint} has {count} cells, but the columns' axis on {place} has {expected} breakpoints{advice}"
                     )
                 }
                 _ => continue,

@@ -147,6 +147,11 @@ impl TaylorModel {
         Self::through(first.into(), last.into())
     }
 
+    /// The same for the second argument of a pair.
+    pub fn second_line(first: f64, last: f64) -> Self {
+        Self::across(first.into(), last.into())
+    }
+
     /// A value that goes evenly between two numbers that are only enclosed.
     pub(crate) fn through(first: Enclosure, last: Enclosure) -> Self {
         let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);

@@ -133,6 +133,65 @@ fn models_hold_at_extreme_scales_and_narrow_spikes() {
     assert!(known > 40_000, "{known}");
 }
 
+/// The same as [`check`], for a box of 6 steps each way. What is subtracted is the cubic in two
+/// variables through ten of its values.
+fn check_box(
+    text: &str,
+    surface: &dyn super::RealSurface,
+    firsts: [f64; 2],
+    steps: [f64; 2],
+) -> bool {
+    let at =
+        |parts: [u8; 2]| [0, 1].map(|axis| firsts[axis] + steps[axis] * f64::from(parts[axis]));
+    let [x, y] = at([6, 6]);
+    let sides = [TaylorModel::line(firsts[0], x), TaylorModel::second_line(firsts[1], y)];
+    let model = surface.over(sides);
+    if !model.is_known() {
+        return false;
+    }
+    // Lagrange's form on a triangle, in its three barycentric coordinates.
+    let cubic = |point: [TaylorModel; 2]| {
+        let [u, v] = [0, 1].map(|axis| (point[axis] - firsts[axis]) * (0.5 / steps[axis]));
+        let binomial = |of: TaylorModel, count: u8| {
+            let factor = |below: u8| (of - f64::from(below)) * f64::from(below + 1).recip();
+            (0..count).map(factor).fold(TaylorModel::from(1.0), |product, one| product * one)
+        };
+        let nodes = (0..4).flat_map(|i| (0..4 - i).map(move |j| [i, j]));
+        nodes.fold(TaylorModel::from(0.0), |sum, [i, j]| {
+            let weight = binomial(u, i) * binomial(v, j) * binomial(-u - v + 3.0, 3 - i - j);
+            sum + weight * surface.at(at([2 * i, 2 * j]))
+        })
+    };
+    let ([low, high], [least, most]) = ((model - cubic(sides)).range(), model.range());
+    for point in (0..7).flat_map(|i| (0..7).map(move |j| at([i, j]))) {
+        let value = surface.at(point);
+        let [below, above] = (-cubic(point.map(TaylorModel::from)) + value).range();
+        let is_enclosed = above >= low && below <= high && (least..=most).contains(&value);
+        assert!(is_enclosed, "{text} is {value:e} at {point:?}, in steps of {steps:?}: {model:?}");
+    }
+    true
+}
+
+#[test]
+fn a_model_of_two_variables_encloses_its_function_on_a_box() {
+    let (calls, mut known) = (calls_of_one(), 0);
+    let forms = "A+B A-B A*B A/B A**B A%B atan2(A,B) hypot(A,B) log(A,B) min(A,B) A<B?A:B";
+    for seed in 0..6000 {
+        let random = &mut Rng::with_seed(seed);
+        let form = random.choice(forms.split(' ').collect::<Vec<_>>()).unwrap();
+        let sides = ["x", "y", "x*y/9", "x+2*y", "x*x-y", "x/y"];
+        let [a, b] = [(); 2].map(|()| format!("({})", random.choice(sides).unwrap()));
+        let inner = form.replace('A', &a).replace('B', &b);
+        let text = random.choice(&calls).unwrap().replace("(x)", &format!("({inner})"));
+        let expression = parse::formula(&text, &["x", "y"]).unwrap();
+        let surface = ModelledFormula { expression, is_whole: false };
+        let steps = [(); 2].map(|()| 2.0_f64.powi(random.i32(-16..-2)));
+        let firsts = steps.map(|step| ((random.f64() - 0.3) * 4.0 / step).round() * step);
+        known += usize::from(check_box(&text, &surface, firsts, steps));
+    }
+    assert!(known > 3000, "{known}");
+}
+
 #[test]
 fn a_sweep_encloses_each_turn_and_a_wave_drops_it() {
     let random = &mut Rng::with_seed(1);

@@ -4,6 +4,8 @@
 //! on sound lookups, on ones with a flipped bit, and on promises that are just too strict. The
 //! tests are here, and not in `verify`, because they need `pack` to make the lookups.
 
+mod boxes;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -89,8 +91,24 @@ fn holds_everywhere(
 ) -> bool {
     let claim =
         Claim::over_ranges(sound.getters()[0].clone(), promise, table.specification().outside);
-    let proof = Proof::SomePoints(vec![promise.arguments.runs(promise.domain)]);
+    let proof = match promise.plane {
+        Some(_) => Proof::EveryPoint,
+        None => Proof::SomePoints(vec![promise.arguments.runs(promise.domain)]),
+    };
     Verified::new(program, vec![Claim { proof, ..claim }]).is_ok()
+}
+
+/// The program with one low bit flipped, somewhere in one of its arrays.
+fn spoiled(sound: &Verified, (id, bytes): (usize, &Arc<Vec<u8>>), random: &mut Rng) -> Program {
+    let mut bytes = bytes.to_vec();
+    let at = random.usize(..bytes.len());
+    bytes[at] ^= 1 << random.u32(..3);
+    let mut program = sound.program().clone();
+    let Array { element, length, window, interval, .. } = *program.arrays[id].0;
+    let contents = Box::new(move || bytes.clone());
+    program.arrays[id].0 =
+        Arc::new(Array { element, length, window, interval, packing: None, contents });
+    program
 }
 
 #[test]
@@ -132,15 +150,8 @@ fn a_spoiled_term_is_refused_just_when_some_argument_shows_it() {
             .pack_with(Options::new().target(Target::CortexM0).prefer(Goal::Speed))
             .unwrap()
             .verified;
-        for (id, bytes) in sound.contents().flat_map(|array| [array; 6]) {
-            let mut bytes = bytes.to_vec();
-            let at = random.usize(..bytes.len());
-            bytes[at] ^= 1 << random.u32(..3);
-            let mut program = sound.program().clone();
-            let Array { element, length, window, interval, .. } = *program.arrays[id].0;
-            let contents = Box::new(move || bytes.clone());
-            program.arrays[id].0 =
-                Arc::new(Array { element, length, window, interval, packing: None, contents });
+        for array in sound.contents().flat_map(|array| [array; 6]) {
+            let program = spoiled(&sound, array, random);
             let holds = holds_everywhere(&table, promise, program.clone(), &sound);
             assert_eq!(is_proved(&table, promise, program, &sound), holds, "seed {seed}");
             verdicts[usize::from(holds)] += 1;
