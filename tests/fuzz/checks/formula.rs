@@ -3,31 +3,36 @@
 //! - An error has a reason, and its place is within the text.
 //! - Putting a formula in brackets and blanks does not change its values. It may only take the
 //!   formula past a limit on length or depth.
-//! - A formula's Taylor model over a range encloses its values there. The proof over ranges depends
-//!   on that.
+//! - A formula's Taylor model over a box encloses its values there. The proofs over ranges and on
+//!   boxes depend on that.
 
 use dabiao_codegen::builder::{
-    EXACT_UP_TO, Expression, RealFunction, TaylorModel, ModelledFormula, parse,
+    EXACT_UP_TO, Expression, ModelledFormula, RealSurface, TaylorModel, parse,
 };
 
 const VARIABLES: [&str; 2] = ["x", "y"];
 /// The values of x and y at which two formulas are compared.
 const POINTS: [[f64; 2]; 4] = [[0.0, 0.0], [1.0, -1.0], [-7.0, 3.0], [EXACT_UP_TO, 255.0]];
 
-/// Asserts that the formula's value at each whole x of a few short ranges lies within the bounds of
-/// its Taylor model, wherever it has a model.
+/// Asserts that the formula's value at each whole pair of a few small boxes lies within the bounds
+/// of its Taylor model, wherever it has a model.
 fn assert_is_enclosed(formula: &Expression) {
     let function = ModelledFormula { expression: formula.clone(), is_whole: true };
-    for (first, last) in [(-9, 7), (1, 17), (1000, 1016)] {
-        let model: TaylorModel = function.over(TaylorModel::line(first.into(), last.into()));
+    for [rows, columns] in [[(-9, 7), (2, 5)], [(1, 17), (-2, 1)], [(1000, 1016), (300, 303)]] {
+        let model: TaylorModel = function.over([
+            TaylorModel::line(rows.0.into(), rows.1.into()),
+            TaylorModel::second_line(columns.0.into(), columns.1.into()),
+        ]);
         let [least, most] = model.range();
-        let is_within = |x: i32| (least..=most).contains(&function.at(x.into()));
-        assert!(!model.is_known() || (first..=last).all(is_within));
+        let mut pairs =
+            (rows.0..=rows.1).flat_map(|x| (columns.0..=columns.1).map(move |y| [x, y]));
+        let is_within = |pair: [i32; 2]| (least..=most).contains(&function.at(pair.map(f64::from)));
+        assert!(!model.is_known() || pairs.all(is_within));
     }
 }
 
 pub fn check(text: &str) {
-    parse::formula(text, &VARIABLES[..1]).iter().for_each(assert_is_enclosed);
+    parse::formula(text, &VARIABLES).iter().for_each(assert_is_enclosed);
     let bracketed = parse::formula(&format!(" ( {text} ) "), &VARIABLES);
     match (parse::formula(text, &VARIABLES), bracketed) {
         (Err(error), _) => {

@@ -7,7 +7,7 @@
 //! The first byte of an input chooses from `READERS`, the next two choose from `CHOICES`, and the
 //! rest is the file.
 
-use dabiao_codegen::builder::{Builder, ColumnNumbers, Points, Scalar};
+use dabiao_codegen::builder::{Builder, ColumnNumbers, Points, Scalar, Surface};
 
 use super::OneFile;
 use crate::options::{GivenValue, OptionSet};
@@ -21,13 +21,16 @@ type Choice = (&'static str, &'static str);
 
 /// Names no option, and so sets nothing.
 const NONE: Choice = ("", "");
-/// The options that select each reader: a list, keys, Unicode's files, keys of text, and points.
-const READERS: [&[Choice]; 5] = [
+/// The options that select each reader: a list, keys, Unicode's files, keys of text, points
+/// and both forms of a grid.
+const READERS: [&[Choice]; 7] = [
     &[],
     &[("KEYS", "")],
     &[("FORMAT", "ucd")],
     &[("KEYS", ""), ("KEY_TYPE", "text")],
     &[("POINTS", "")],
+    &[("GRID", "")],
+    &[("GRID", ""), ("COLUMN", "1"), ("COLUMN", "3"), ("COLUMN", "2")],
 ];
 /// Further options, in groups of four. Two bits of the input choose one from each group.
 const CHOICES: [[Choice; 4]; 8] = [
@@ -59,6 +62,18 @@ pub fn check(bytes: &[u8]) {
     if let Err(error) = join::read(&spec, &queries, &OneFile(input)) {
         super::assert_gives_reason(error);
     }
+}
+
+/// Asserts that a grid has a cell for each pair of breakpoints, which rise and span its domain.
+fn assert_is_a_map(surface: &Surface) {
+    let map = surface.function.as_map().expect("it was read as a grid");
+    assert_eq!(map.cells.len(), map.axes[0].len() * map.axes[1].len());
+    for (breakpoints, domain) in map.axes.iter().zip(&surface.axes) {
+        let [first, .., last] = breakpoints[..] else { panic!("an axis has two breakpoints") };
+        assert!(breakpoints.is_sorted_by(|one, next| one < next));
+        assert_eq!(*domain, first.ceil() as i128..=last.floor() as i128);
+    }
+    assert!(surface.samples(64).all(|(_, value)| value.is_finite()));
 }
 
 /// Sets the chosen option, if `options` declares one of that name.
@@ -93,6 +108,7 @@ fn assert_is_consistent(loaded: &Loaded, covers_unicode: bool) {
         }
         Points::Texts(texts) => texts.len(),
         Points::Formula(_) => panic!("no error is allowed"),
+        Points::Surface(surface) => return assert_is_a_map(surface),
     };
     for column in columns {
         let ColumnNumbers::Whole(numbers) = &column.numbers else { panic!("no fraction is kept") };
