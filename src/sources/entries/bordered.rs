@@ -83,6 +83,8 @@ impl BorderedGrid {
                 }
                 _ if count != expected => {
                     let place = elements.place(columns[0]);
+                    // A mistyped first breakpoint is taken for a label, so the message shows where the axis starts.
+                    let first: String = text(columns[0]);
                     // Blanks before a line are lost, so an axis below looks like a short row.
                     let may_be_axis: bool =
                         has_corner && count + 1 == expected && Some(row) == lines.last();
@@ -92,7 +94,7 @@ impl BorderedGrid {
                         ""
                     };
                     message!(
-                        "the row of {breakpoint} has {count} cells, but the columns' axis on {place} has {expected} breakpoints{advice}"
+                        "the row of {breakpoint} has {count} cells, but the columns' axis on {place} has {expected} breakpoints, from {first} on{advice}"
                     )
                 }
                 _ => continue,
