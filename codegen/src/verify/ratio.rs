@@ -13,7 +13,7 @@
 //! r times `larger`, plus such a remainder.
 //!
 //! Proofs over ranges rely on that bound, which is argued here and not checked by the machine. As
-//! with the [high product](super::high_product), a helper may claim it only if it is this very
+//! with the [high product](mod@super::high_product), a helper may claim it only if it is this very
 //! function.
 
 use crate::program::{Body, Expr, Function, Interval, Program};

@@ -1,6 +1,6 @@
 //! What an approximate lookup promises, and the two ways in which that is proved.
 //!
-//! An [`Approximation`] has the true values, as a [list](listed) or as a [real function](real), and
+//! An [`Approximation`] has the true values, as a [list](listed) or as a [real function](mod@real), and
 //! makes three promises about the results:
 //!
 //! 1. Each is within the allowed error of its value, and within the limits of all results.

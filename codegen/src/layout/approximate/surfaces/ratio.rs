@@ -2,7 +2,7 @@
 //!
 //! `atan2` depends only on that ratio, and `hypot` is the larger size times a curve of it. No
 //! polynomial in x and y could follow either near the origin, but in these coordinates both are
-//! [separable](super::separable).
+//! [separable].
 //!
 //! With 4 bits of ratio, (100, 30) becomes the size 100 and the place 4, which stands for all ratios
 //! from 4/16 to 5/16. If exchanging the two sizes is a symmetry, (30, 100) has that place too. Otherwise

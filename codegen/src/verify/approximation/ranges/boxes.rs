@@ -33,7 +33,7 @@ const MAX_WORK: u128 = 1 << 24;
 
 /// A part of a plane that is offered to be settled.
 pub(crate) enum PlanePart<'a> {
-    Region(Region<'a>),
+    Region(&'a Region<'a>),
     Pair([i128; 2]),
 }
 
@@ -108,7 +108,7 @@ impl Approximation {
             }
             let mut offer = |sides: [Interval; 2], arguments: [ModelledInteger; 2]| {
                 work += FEW_PAIRS / 2;
-                is_settled(PlanePart::Region(Region { sides, arguments, surface }))
+                is_settled(PlanePart::Region(&Region { sides, arguments, surface }))
             };
             let mut is_whole_settled: bool = offer(sides, ModelledInteger::pairs(sides))?;
             if let Some(wedges) = (!is_whole_settled).then(|| wedges(sides, plane)).flatten() {
