@@ -24,6 +24,8 @@ const STEPS: i128 = 5;
 const SHADES: usize = 33;
 const LEGEND_SHADES: usize = 5;
 
+const LARGEST_DRAWN: f64 = (1_u64 << 40) as f64;
+
 /// What one tile shows.
 struct Tile {
     sides: [RangeInclusive<i128>; 2],
@@ -45,7 +47,9 @@ impl SurfacePlot {
     pub fn new(given: &Builder, lookup: &Lookup) -> Option<Self> {
         let (axes, names): ([RangeInclusive<i128>; 2], [String; 2]) = match &given.points {
             Points::Surface(surface) => (surface.axes.clone(), surface.names.clone()),
-            Points::Grid(domain) => (domain.clone().try_into().ok()?, Default::default()),
+            Points::Grid(domain) if has_small_wholes(given) => {
+                (domain.clone().try_into().ok()?, Default::default())
+            }
             _ => return None,
         };
         let value = |pair @ [x, y]: [i128; 2]| match &given.points {
@@ -146,6 +150,13 @@ impl SurfacePlot {
         }
         panel
     }
+}
+
+/// Whether a list's results are whole, and so small that doubles keep their errors. Any other is
+/// drawn as a curve.
+fn has_small_wholes(given: &Builder) -> bool {
+    let column = &given.columns[0];
+    !given.has_float_curve && (0..column.count()).all(|at| column.real(at).abs() < LARGEST_DRAWN)
 }
 
 /// A range in at most so many parts of nearly one length.

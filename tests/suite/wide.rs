@@ -428,7 +428,7 @@ fn what_cannot_be_proved_is_refused_with_its_place() {
     wide("sin(x/1e9)", "--max-error 1%").fails(1, "an error above 0.5");
     wide("x*3", "--max-error 1 --monotone").fails(1, "too steep there to be proved monotone");
     wide("sqrt(x)", "--max-error 1 --type u8").fails(1, "65536");
-    wide("sqrt(x)", "").fails(2, "2^32 with --max-error");
+    wide("sqrt(x)", "").fails(2, "may have 2^32 in one variable");
     pack_formula("x", "--domain x=0..4294967296 --max-error 1").fails(1, "number of arguments");
 
     let floats = |formula: &str, options: &str| {

@@ -11,7 +11,8 @@
 //!
 //! A source gives its cells through the trait in `elements`, and `columns` views those as rows and
 //! columns. A list is then read in this file, keys in `keyed` and `key_range`, and points in
-//! `points` and `polyline`. A map of two axes is read in `grid` and `bordered`. `family` makes one list of several arrays.
+//! `points` and `polyline`. A map of two axes is read in `grid` and `bordered`. `family` makes one
+//! list of several arrays.
 //!
 //! A *field* is one of the results of an entry, so a record has several. `fields` converts each
 //! cell to its field's value, with help from `rules` for cells that do not matter, `decimals` for
