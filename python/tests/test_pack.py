@@ -309,7 +309,9 @@ def test_notes_are_warnings_that_name_keywords():
         pack(range(9), compact=True, max_bytes=99).write("small.h")
     with pytest.raises(ValueError, match="bytes of source") as refused:
         pack(WINDOW, lang="c", max_source=99)
-    assert refused.value.__notes__ == ["compact=True writes the same data in a shorter file"]
+    assert refused.value.__notes__ == [
+        "compact=True writes the same data in a shorter file, and unpack=True in the shortest"
+    ]
 
 
 def test_an_error_of_the_function_is_its_own():
