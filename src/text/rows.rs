@@ -334,7 +334,10 @@ impl RowReader<'_> {
 #[inline]
 fn may_be_heading(row: &Row<'_>, request: &ReadRequest<'_>) -> bool {
     let first: &[u8] = row.wanted(0).map_or(&[], |cell| cell.text);
-    row.kind_of(0, request) != CellKind::Text && !first.first().is_some_and(u8::is_ascii_digit)
+    // A number is a row even if the header had the same text, as it is for the kernels.
+    let is_number: bool =
+        first.iter().find(|byte| !b" +-.".contains(byte)).is_some_and(u8::is_ascii_digit);
+    row.kind_of(0, request) != CellKind::Text && !is_number
 }
 
 /// Takes the row if it is a header or the title, as `cat` leaves them between files. Returns `None`

@@ -232,3 +232,14 @@ fn a_key_of_text_gets_its_cells_and_a_near_miss_none() {
         assert_kernels_agree(engine, input.as_bytes(), &[random.usize(1..900)]);
     }
 }
+
+#[test]
+fn a_number_is_a_row_even_if_the_header_has_its_text() {
+    let table = Table::from_ranges("k", &["v"], [(-99..=99, ["a"])]).unwrap();
+    for key in ["17", "-17", "+17", "\"-17\"", " 17"] {
+        let input = format!("{key}\n").repeat(40);
+        let outcome =
+            assert_kernels_agree(Engine::for_table(&table).header(true), input.as_bytes(), &[9]);
+        assert_eq!(outcome.output, "a\n".repeat(39), "{key}");
+    }
+}
