@@ -243,3 +243,12 @@ fn a_number_is_a_row_even_if_the_header_has_its_text() {
         assert_eq!(outcome.output, "a\n".repeat(39), "{key}");
     }
 }
+
+#[test]
+fn a_quote_that_never_closes_below_a_title_is_no_header() {
+    let table = Table::from_ranges("k", &["v"], [(0..=9, ["a"])]).unwrap();
+    let engine = Engine::for_table(&table).columns(&["1"]).append();
+    let outcome =
+        assert_kernels_agree(engine, b"Keys\n7;\"never closed;and longer than the title\n", &[3]);
+    assert!(outcome.result.unwrap_err().starts_with("line 2"));
+}
