@@ -30,7 +30,7 @@ use super::{
     Cause, CellKind, Dialect, Event, Fault, InputError, Line, Note, OtherColumns, RawLine,
 };
 use super::{Hints, ReadRequest, Row, Separator, WantedCells};
-use crate::options::message;
+use crate::options::{Message, message};
 
 /// The state of the reader between two lines.
 #[derive(Clone)]
@@ -39,6 +39,9 @@ pub(crate) struct Rows<'a> {
     reader: RowReader<'a>,
     /// How many lines have been read.
     lines: u64,
+    /// The last line that went back to the sniffer as a header. If that returns it as a row, it must
+    /// not go round again.
+    last_header: Option<u64>,
 }
 
 /// Whether the dialect is known yet.
@@ -75,7 +78,8 @@ enum LineOutcome {
 impl<'a> Rows<'a> {
     pub fn new(request: &'a ReadRequest<'a>) -> Self {
         let reader = RowReader { request, open: None, gap: None, last_width: 0, ends: Vec::new() };
-        Self { phase: ReadPhase::Sniffing(Sniffer::new(request.lookahead)), reader, lines: 0 }
+        let phase = ReadPhase::Sniffing(Sniffer::new(request.lookahead));
+        Self { phase, reader, lines: 0, last_header: None }
     }
 
     /// The file's dialect, once the sniffer has found it.
@@ -134,7 +138,12 @@ impl<'a> Rows<'a> {
             ReadPhase::Reading(dialect) => {
                 match self.reader.read(raw, self.lines, dialect, listener)? {
                     LineOutcome::Read => false,
+                    LineOutcome::Header(_, line) if self.last_header == Some(line) => {
+                        let reason: &str = "this line names the columns, but cannot be read as a header; check its quotes";
+                        return Err(Fault::new(Cause::Header, Message::from(reason)).on_line(line));
+                    }
                     LineOutcome::Header(bytes, line) => {
+                        self.last_header = Some(line);
                         let mut sniffer: Box<Sniffer> = Sniffer::new(0);
                         let is_ready: bool = sniffer.push(RawLine::new(&bytes), line, request)?;
                         (self.phase, self.reader.gap) = (ReadPhase::Sniffing(sniffer), None);

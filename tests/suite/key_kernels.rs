@@ -252,3 +252,10 @@ fn a_quote_that_never_closes_below_a_title_is_no_header() {
         assert_kernels_agree(engine, b"Keys\n7;\"never closed;and longer than the title\n", &[3]);
     assert!(outcome.result.unwrap_err().starts_with("line 2"));
 }
+
+#[test]
+fn a_later_header_with_a_stray_quote_is_refused() {
+    let engine = Engine::new(dabiao::batch::Problem::Rod);
+    let outcome = assert_kernels_agree(engine, b"n\n,\"\tn\tx\n17\n17\n", &[3]);
+    assert!(outcome.result.unwrap_err().starts_with("line 2"));
+}
