@@ -1,5 +1,5 @@
-# What the scripts in this folder share. Each sources it from within the folder, which builds
-# dabiao-gen as $generator and makes the scratch folder $work. `.ci/install` provides the tools.
+# What the scripts in this folder share. Each sources it from within the folder, which makes the
+# scratch folder $work. `.ci/install` provides the tools.
 set -euo pipefail
 
 tools=${DABIAO_TOOLS:-$HOME/.cache/dabiao-tools}
@@ -9,8 +9,11 @@ thumb=thumbv6m-none-eabi
 export CARGO_TARGET_DIR=$PWD/target
 mkdir -p "$work"
 
-(cd ../.. && CARGO_TARGET_DIR=target cargo build --quiet --locked --bin dabiao-gen)
-generator=$PWD/../../target/debug/dabiao-gen
+# Sets $generator to $DABIAO_GEN, or else builds dabiao-gen.
+find_generator() {
+    generator=${DABIAO_GEN:-$PWD/../../target/debug/dabiao-gen}
+    [ -n "${DABIAO_GEN:-}" ] || (cd ../.. && CARGO_TARGET_DIR=target cargo build --quiet --locked --bin dabiao-gen)
+}
 
 fail() {
     echo "FAILED: $*" >&2
