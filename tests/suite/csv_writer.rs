@@ -11,7 +11,6 @@ use dabiao::game::win_probability;
 use fastrand::Rng;
 
 use crate::support::agreement::assert_kernels_agree;
-use crate::support::programs::dabiao_gen;
 
 /// What the cells of text are made of: things that could pass for a separator, a quote, a comment,
 /// a heading or a query. A sheet uses only the first so many, so some sheets are tame.
@@ -158,7 +157,10 @@ fn quoted_cells_may_straddle_the_threads_blocks() {
 }
 
 #[test]
+#[cfg(feature = "cli")]
 fn pack_reads_the_same_sheets() {
+    use crate::support::programs::dabiao_gen;
+
     for seed in 0..25 {
         let sheet = random_sheet(&mut Rng::with_seed(seed), 30);
         let column = sheet.records[0].iter().position(|name| name == "d").unwrap();
