@@ -244,6 +244,15 @@ pub(crate) fn is_numeric(cell: &[u8]) -> bool {
     matches!(read(cell, 10, |_| Ok(())), Ok(()) | Err(NumberError::Grouped))
 }
 
+/// Whether a cell is meant as a number: a digit comes first, but for blanks, signs and a decimal mark.
+/// Beyond ASCII, anything but a letter may be one of those.
+#[inline]
+pub(crate) fn starts_as_number(cell: &[u8]) -> bool {
+    let start = cell.iter().position(|byte| byte.is_ascii() && !b" \t+-.,".contains(byte));
+    let has_letter = |prefix: &[u8]| String::from_utf8_lossy(prefix).contains(char::is_alphabetic);
+    start.is_some_and(|at| cell[at].is_ascii_digit() && (at == 0 || !has_letter(&cell[..at])))
+}
+
 /// Whether a cell is what a spreadsheet or a program writes when it has no number to give.
 pub(crate) fn is_placeholder(cell: &[u8]) -> bool {
     const FAILURES: [&str; 8] =

@@ -23,6 +23,7 @@ use std::sync::Arc;
 use super::event::Listener;
 use super::line::{CellEnd, hashes, starts_comment, trimmed};
 use super::normalise::normalised;
+use super::number::starts_as_number;
 use super::open_row::OpenRow;
 use super::row::ambiguous_hash;
 use super::sniffer::{self, Sniffer};
@@ -344,9 +345,7 @@ impl RowReader<'_> {
 fn may_be_heading(row: &Row<'_>, request: &ReadRequest<'_>) -> bool {
     let first: &[u8] = row.wanted(0).map_or(&[], |cell| cell.text);
     // A number is a row even if the header had the same text, as it is for the kernels.
-    let is_number: bool =
-        first.iter().find(|byte| !b" +-.".contains(byte)).is_some_and(u8::is_ascii_digit);
-    row.kind_of(0, request) != CellKind::Text && !is_number
+    row.kind_of(0, request) != CellKind::Text && !starts_as_number(first)
 }
 
 /// Takes the row if it is a header or the title, as `cat` leaves them between files. Returns `None`

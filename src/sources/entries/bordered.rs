@@ -15,7 +15,7 @@
 use super::{Elements, SourceCell};
 use crate::options::message;
 use crate::sources::{Error, NoteHandler, Spec, bail};
-use crate::text::Quoted;
+use crate::text::{Quoted, number};
 
 /// The positions of a map's numbers among its elements.
 pub(super) struct BorderedGrid {
@@ -32,10 +32,10 @@ impl BorderedGrid {
         for line in lines_of(elements)? {
             let start: usize = line
                 .iter()
-                .position(|&at| starts_as_number(&elements.cell(at)))
+                .position(|&at| is_meant_as_number(&elements.cell(at)))
                 .unwrap_or(line.len());
             let numbers: usize =
-                line.iter().filter(|&&at| starts_as_number(&elements.cell(at))).count();
+                line.iter().filter(|&&at| is_meant_as_number(&elements.cell(at))).count();
             match line.iter().find(|&&at| !elements.cell(at).is_empty()) {
                 None => {}
                 // A title may have a number among its words. A name of an axis may stand anywhere.
@@ -125,14 +125,10 @@ fn lines_of(elements: &dyn Elements) -> Result<Vec<Vec<usize>>, Error> {
 }
 
 /// Whether a cell is meant as a number. One that is mistyped is then refused, and not taken for a label.
-fn starts_as_number(cell: &SourceCell<'_>) -> bool {
+fn is_meant_as_number(cell: &SourceCell<'_>) -> bool {
     match cell {
         SourceCell::Number(number) => number.exact().is_some(),
-        SourceCell::Text(text) => text
-            .trim_ascii()
-            .iter()
-            .find(|byte| !b"+-.,".contains(byte) && byte.is_ascii())
-            .is_some_and(u8::is_ascii_digit),
+        SourceCell::Text(text) => number::starts_as_number(text),
         SourceCell::Word(_) | SourceCell::Missing => false,
     }
 }
