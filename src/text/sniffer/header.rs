@@ -171,9 +171,7 @@ impl Sniffer {
             }
             return Ok(());
         }
-        // A line whose quote never closes is a row, though it has not been counted as one.
-        let has_rows: bool = self.rows > 0 || self.open.is_some();
-        if request.needs_names() || (!has_rows && self.titles > 0 && !self.has_count) {
+        if request.needs_names() || (self.rows == 0 && self.titles > 0 && !self.has_count) {
             return self.check_lone_header(request);
         }
         if request.hints.header == Some(false) {

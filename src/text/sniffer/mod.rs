@@ -193,7 +193,9 @@ impl Sniffer {
         request: &ReadRequest<'_>,
         listener: &mut Listener<'_>,
     ) -> Result<(Dialect, Vec<u8>), InputError> {
+        // A line whose quote never closes is a row, so that the reader of rows reports it.
         if let Some((start, line)) = self.open {
+            self.rows += 1;
             let text: &[u8] =
                 RawLine::all_in(&self.bytes[start..]).next().map_or(&[], RawLine::text);
             self.held.push(HeldLine {
