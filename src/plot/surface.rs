@@ -7,7 +7,7 @@
 use std::ops::RangeInclusive;
 
 use colorous::{Gradient, RED_BLUE, VIRIDIS};
-use dabiao_codegen::builder::{Builder, Points, length};
+use dabiao_codegen::builder::{Builder, LARGEST_MODELLED, Points, length};
 use dabiao_codegen::{Accuracy, Lookup};
 
 use super::axis::Axis;
@@ -23,8 +23,6 @@ const STEPS: i128 = 5;
 /// The colours of each heat map, and how many of them its legend shows.
 const SHADES: usize = 33;
 const LEGEND_SHADES: usize = 5;
-
-const LARGEST_DRAWN: f64 = (1_u64 << 40) as f64;
 
 /// What one tile shows.
 struct Tile {
@@ -47,7 +45,7 @@ impl SurfacePlot {
     pub fn new(given: &Builder, lookup: &Lookup) -> Option<Self> {
         let (axes, names): ([RangeInclusive<i128>; 2], [String; 2]) = match &given.points {
             Points::Surface(surface) => (surface.axes.clone(), surface.names.clone()),
-            Points::Grid(domain) if has_small_wholes(given) => {
+            Points::Grid(domain) if domain.len() == 2 && has_small_wholes(given) => {
                 (domain.clone().try_into().ok()?, Default::default())
             }
             _ => return None,
@@ -156,7 +154,8 @@ impl SurfacePlot {
 /// drawn as a curve.
 fn has_small_wholes(given: &Builder) -> bool {
     let column = &given.columns[0];
-    !given.has_float_curve && (0..column.count()).all(|at| column.real(at).abs() < LARGEST_DRAWN)
+    let is_small = |at: usize| column.real(at).abs() < LARGEST_MODELLED as f64;
+    !given.has_float_curve && (0..column.count()).all(is_small)
 }
 
 /// A range in at most so many parts of nearly one length.

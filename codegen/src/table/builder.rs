@@ -25,6 +25,8 @@ use super::texts::distinct_text_keys;
 pub use super::texts::{MAX_TEXT_BYTES, MAX_TOTAL_TEXT_BYTES, TextBudget, TextExcess, TextList};
 use super::{Axes, Field, KeyRuns, MAX_ENTRIES, Outside, Table};
 use crate::Error;
+#[cfg(feature = "approximate")]
+pub use crate::layout::approximate::LARGEST_MODELLED;
 pub use crate::lookup::{Interface, Takes};
 pub use crate::names::shell_word;
 pub use crate::program::{Font, Glyph, Scalar, Text};

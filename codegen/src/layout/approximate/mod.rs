@@ -130,7 +130,7 @@ use crate::verify::Approximation;
 
 /// The largest whole argument or result that is reduced, or proved over ranges. Both work in
 /// doubles, and a larger number would leave too few bits for its fraction.
-pub(crate) const LARGEST_MODELLED: i128 = 1 << 40;
+pub const LARGEST_MODELLED: i128 = 1 << 40;
 
 /// A function or a list that is to be approximated, with what is known about it.
 #[derive(Clone)]
