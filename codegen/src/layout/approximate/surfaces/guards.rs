@@ -72,12 +72,6 @@ impl ResultGuards {
         exact.into_iter().chain([Self::default()]).chain(with_zone).collect()
     }
 
-    /// The same guards for a surface that changes so fast that its samples miss where it is near zero.
-    /// `None` if they have no dead zone.
-    pub fn for_steep_surface(self, promise: &Approximation) -> Option<Self> {
-        self.dead_zone.map(|_| Self { dead_zone: DeadZone::of(promise, f64::INFINITY), ..self })
-    }
-
     /// The guards to try for polynomials and knots. `bounds` are those without any.
     pub fn for_polynomials(promise: &Approximation, bounds: &SurfaceBounds<'_>) -> Vec<Self> {
         let (survey, Interval { least, most }) = (bounds.survey(), promise.limits);
@@ -162,7 +156,7 @@ impl Layout for Guarded {
                 )
             });
             let below_zone: Expr = body.choice(result.is_below(-size), &result, 0);
-            result = body.select("signed", result.is_above(size), &result, below_zone);
+            result = body.select("signed", result.is_at_least(size + 1), &result, below_zone);
         }
         result
     }

@@ -28,6 +28,12 @@ const AXIS_SHARES: [f64; 3] = [0.55, 0.33, 0.2];
 /// A graded grid is slower, so beside an even one it must have so many times fewer knots.
 const MIN_GRADED_SAVING: usize = 2;
 
+/// An axis is graded along so many even lines, beside those through the other's knots.
+const EVEN_LINES: usize = 17;
+
+/// The distance to the next knot grows by little at a time, so that it does not leap over a bend.
+const LENGTH_GROWTH: f64 = 1.15;
+
 /// A quad is looked at in so many steps each way.
 const STEPS: usize = 3;
 
@@ -90,11 +96,11 @@ impl Lattice {
     fn graded(bounds: &SurfaceBounds<'_>, max_knots: usize) -> Option<Self> {
         let sides: [SurfaceBounds<'_>; 2] = [bounds.clone(), bounds.transposed()];
         // Each axis is graded on the lines through the other's knots, which are only even at first.
-        let mut axes: [Vec<f64>; 2] = [0, 1].map(|axis| bounds.marks(axis, 17));
+        let mut axes: [Vec<f64>; 2] = [0, 1].map(|axis| bounds.marks(axis, EVEN_LINES));
         axes[1] = graded_knots(&sides[1], &axes[0], AXIS_SHARES[0], max_knots / 2)?;
         for share in AXIS_SHARES {
             for axis in [0, 1] {
-                let mut lines: Vec<f64> = bounds.marks(1 - axis, 17);
+                let mut lines: Vec<f64> = bounds.marks(1 - axis, EVEN_LINES);
                 lines.extend(&axes[1 - axis]);
                 let most: usize = max_knots / axes[1 - axis].len();
                 axes[axis] = graded_knots(&sides[axis], &lines, share, most)?;
@@ -162,9 +168,8 @@ fn graded_knots(
         crate::interrupt::checkpoint();
         (knots.len() < most).then_some(())?;
         let reaches = |&to: &f64| lines.iter().all(|&y| is_straight_at([from, to], y).is_some());
-        // The length grows by little at a time, so that it does not leap over a bend.
         let lengths = std::iter::successors(Some(2.0_f64), |length| {
-            (from + length < end).then(|| (length * 1.15).ceil())
+            (from + length < end).then(|| (length * LENGTH_GROWTH).ceil())
         });
         let furthest = lengths.map(|length| end.min(from + length)).take_while(reaches).last();
         knots.push(furthest.unwrap_or(from + 1.0));

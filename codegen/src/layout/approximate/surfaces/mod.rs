@@ -81,25 +81,7 @@ pub(super) fn plans(
         |trial: &Trial<'_>| search.within(min_flash(trial.kept()).saturating_mul(MAX_FLASH_RATIO));
     let all = |guards: ResultGuards| SurfaceBounds::of(curve, plane, guards);
 
-    // Curves mostly keep the exact points, the zeros and the signs by themselves.
-    let separated = |bounds: &SurfaceBounds<'_>| {
-        mirrors::plans(bounds, search, &|kept| {
-            [separable::plans(kept, search), ratio::plans(kept, search)].concat()
-        })
-    };
-    for is_finer in [false, true] {
-        for guards in ResultGuards::for_curves(promise) {
-            if trial.kept().is_empty() {
-                let bounds: SurfaceBounds<'_> = all(guards);
-                let plans: Vec<Plan> = if is_finer {
-                    finer::plans(&bounds, search, separated)
-                } else {
-                    separated(&bounds)
-                };
-                trial.offer(plans, guards);
-            }
-        }
-    }
+    offer_curves(&mut trial, curve, plane, search);
     for guards in ResultGuards::for_polynomials(promise, &all(ResultGuards::default())) {
         let offer = |trial: &mut Trial<'_>, guards: ResultGuards, plans: SurfacePlans| {
             let search: Search = bounded(trial);
@@ -108,18 +90,36 @@ pub(super) fn plans(
             trial.offer(plans, guards.with_peaks_clamped(promise, plane));
         };
         offer(&mut trial, guards, patches::plans);
-        if guards.fits_exact_points {
-            continue;
+        if !guards.fits_exact_points {
+            offer(&mut trial, guards, lattice::plans);
         }
-        if let Some(guards) = guards.for_steep_surface(promise).filter(|_| trial.kept().is_empty())
-        {
-            offer(&mut trial, guards, patches::plans);
-        }
-        offer(&mut trial, guards, lattice::plans);
     }
     trial.finish().map_err(|place| {
         place.or_else(|| lattice::roughest_place(&all(ResultGuards::default()), plane))
     })
+}
+
+/// Offers the plans that are made of curves, in ever costlier forms until one is kept. Curves mostly
+/// keep the exact points, the zeros and the signs by themselves, and need no finer unit.
+fn offer_curves(trial: &mut Trial<'_>, curve: &Curve, plane: &Plane, search: Search) {
+    let separated = |bounds: &SurfaceBounds<'_>| {
+        mirrors::plans(bounds, search, &|kept| {
+            [separable::plans(kept, search), ratio::plans(kept, search)].concat()
+        })
+    };
+    for is_finer in [false, true] {
+        for guards in ResultGuards::for_curves(&curve.promise) {
+            let bounds = SurfaceBounds::of(curve, plane, guards);
+            let plans: Vec<Plan> = match is_finer {
+                true => finer::plans(&bounds, search, separated),
+                false => separated(&bounds),
+            };
+            trial.offer(plans, guards);
+            if !trial.kept().is_empty() {
+                return;
+            }
+        }
+    }
 }
 
 /// The plan of a layout that takes two coordinates from these axes, and gives these values.
