@@ -61,6 +61,7 @@ fn a_map_is_read_as_tuning_tools_write_it() {
         ("", "[Table3D]\n1000\t2000\t4000\n30\t40\t45\t50\n60\t55\t62\t70\n"),
         ("", "VE table 1\n\n60 55 62 70\n30 40 45 50\nrpm 1000 2000 4000\n"),
         ("", "60,55,62,70\n30,40,45,50\n,1000,2000,4000\n"),
+        ("", "表1\n负荷1,1000,2000,4000\n30,40,45,50\n60,55,62,70\n"),
         ("", ",,RPM,,\n,,1000,2000,4000\nkPa,30,40,45,50\n,60,55,62,70\n,,,,\n"),
         ("", "\"load\";\"1000\";\"2000\";\"4000\"\n30,0;40,0;45,0;50,0\n60,0;55,0;62,0;70,0\n"),
         ("", ",1000,2000,4000,4000\n30,40,45,50,50\n30,40,45,50,50\n60,55,62,70,70\n"),
@@ -232,6 +233,13 @@ fn waves_and_mixed_errors_keep_small_layouts() {
         [[1, 65535]; 2],
         51,
     );
+}
+
+#[test]
+fn signs_are_proved_along_long_lines_of_zeros() {
+    let wave = "1000*sin(x/10000+y/7000)";
+    let options = "--domain x=0..65535 --domain y=0..65535 --max-error 4";
+    assert_follows(&pack_formula(wave, options).ok(), wave, 4.0, [[0, 65535]; 2], 51);
 }
 
 #[test]

@@ -12,7 +12,7 @@
 //! The machine follows one path through the statements. If an exit or a loop would go different
 //! ways for different arguments, it gives `None`, and the caller splits the arguments. So on such
 //! values `None` means "not proved", and not "wrong". Only a conditional expression may be
-//! evaluated both ways, and joined.
+//! evaluated both ways, and joined. A proof by cases may instead ask for one way at a time.
 //!
 //! ```text
 //! leave with 0 if i >= 10        i in 20..=99   gives 0
@@ -48,6 +48,9 @@ pub(super) struct LoadedProgram<'a> {
 /// need not be run. It takes the helper's number and the arguments. With `None`, they are run.
 pub(super) type Contracts<'a, V> = dyn Fn(usize, &[V]) -> Option<V> + 'a;
 
+/// A value that an undecided choice has tested, and the part of it that takes the assumed side.
+pub(super) type AssumedTest<V> = (V, Interval);
+
 /// Runs the functions of one program, on values of type `V`. It keeps its allocations and caches
 /// from run to run.
 pub(super) struct Machine<'a, V> {
@@ -68,6 +71,10 @@ pub(super) struct Machine<'a, V> {
     /// equal, and such a choice unless its test narrows a variable.
     pub scans_arrays: bool,
     contracts: Option<&'a Contracts<'a, V>>,
+    /// The outcomes that the first undecided choices of a run are taken to have.
+    assumed_outcomes: &'static [bool],
+    /// The tests of those choices that the run has met.
+    assumed_tests: Vec<AssumedTest<V>>,
     /// The union of the items of each scan so far, by its array and the ends of its indices.
     scans: BTreeMap<(usize, i128, i128), Option<V>>,
     /// For each array that has been read at an interval without a scan, the indices whose items
@@ -115,6 +122,8 @@ impl<'a, V: MachineValue> Machine<'a, V> {
             has_elements: false,
             scans_arrays: false,
             contracts: None,
+            assumed_outcomes: &[],
+            assumed_tests: Vec::new(),
             scans: BTreeMap::new(),
             changes: BTreeMap::new(),
             failed_step: None,
@@ -171,6 +180,21 @@ impl<'a, V: MachineValue> Machine<'a, V> {
     /// Runs a getter's function, and returns the numbers of its answer. A refusal has none.
     pub fn answer(&mut self, function: &Function, arguments: &[V]) -> Option<&[V]> {
         self.call(function, arguments).map(|_| &self.answer[..])
+    }
+
+    /// Like [`Machine::answer`], for only those arguments whose first undecided choices have these
+    /// outcomes. It also returns the test of each such choice that the run has met.
+    pub fn answer_in_case(
+        &mut self,
+        outcomes: &'static [bool],
+        function: &Function,
+        arguments: &[V],
+    ) -> Option<(&[V], &[AssumedTest<V>])> {
+        self.assumed_tests.clear();
+        self.assumed_outcomes = outcomes;
+        let result: Option<V> = self.call(function, arguments);
+        self.assumed_outcomes = &[];
+        result.map(|_| (&self.answer[..], &self.assumed_tests[..]))
     }
 
     /// Starts a function without running it, for a proof that takes its statements one by one. Any
@@ -302,10 +326,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 let (left, right) = (self.value(&condition.left)?, self.value(&condition.right)?);
                 match V::compare(condition.comparison, left, right) {
                     Some(holds) => self.value(if holds { chosen } else { otherwise }),
-                    None => {
-                        let one: V = self.value_assuming(condition, true, chosen)?;
-                        one.union(self.value_assuming(condition, false, otherwise)?)
-                    }
+                    None => self.undecided_choice(condition, chosen, otherwise),
                 }
             }
             Node::Read(array, index) => match self.value(index)?.interval() {
@@ -340,6 +361,23 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 Some(V::exactly(0))
             }
         }
+    }
+
+    /// Evaluates the side of a choice that is assumed, or else the union of both.
+    fn undecided_choice(
+        &mut self,
+        condition: &Condition,
+        chosen: &Expr,
+        otherwise: &Expr,
+    ) -> Option<V> {
+        let Some(&outcome) = self.assumed_outcomes.get(self.assumed_tests.len()) else {
+            let one: V = self.value_assuming(condition, true, chosen)?;
+            return one.union(self.value_assuming(condition, false, otherwise)?);
+        };
+        let (variable, before) = self.assume(condition, outcome)?;
+        let part: Interval = self.variable(variable).interval();
+        self.assumed_tests.push((before, part));
+        self.value(if outcome { chosen } else { otherwise })
     }
 
     /// Evaluates one side of an undecided choice, for the values that take that side.

@@ -87,6 +87,29 @@ fn boxes_accept_just_what_every_pair_does() {
 }
 
 #[test]
+fn boxes_accept_just_the_signs_that_every_pair_does() {
+    let (wave, ends) = ("300*sin(x/60+y/45)", [0, 255]);
+    // The larger error has a dead zone, and the smaller has none.
+    for error in [1.9, 5.0] {
+        let table = table(wave, ends, error);
+        let sound = table.pack().unwrap().verified;
+        let verdicts = [-4.0, -2.0, -1.0, -0.3, 0.0, 0.3, 1.0, 2.0, 4.0].map(|shift| {
+            let shifted = self::table(&format!("{wave}+({shift})"), ends, error);
+            // With so much room, only a wrong sign can fail.
+            let promise = Approximation {
+                allowance: Allowance { units: 20.0, share: 0.0 },
+                exact_at: Vec::new(),
+                ..for_function_of(&shifted, promise_of(&table))
+            };
+            let holds = holds_everywhere(&table, &promise, sound.program().clone(), &sound);
+            assert_eq!(is_proved(&table, &promise, sound.program().clone(), &sound), holds);
+            holds
+        });
+        assert!(matches!(verdicts, [false, _, _, _, true, _, _, _, false]), "{verdicts:?}");
+    }
+}
+
+#[test]
 fn a_spike_at_one_pair_of_four_billion_is_found() {
     let plain = "1000+x/64+y*y/4000000";
     let table = table(plain, [0, 65_535], 3.0);

@@ -164,10 +164,16 @@ impl Approximation {
         self.subdivide_plane(|part| match part {
             PlanePart::Pair(pair) => check_pair(pair).map(|()| true),
             PlanePart::Region(region) => {
-                let answer = machine.answer(&getter.function, &region.arguments);
-                let Some([result]) = answer else { return Ok(false) };
+                let (function, arguments) = (&getter.function, &region.arguments);
                 let values: TaylorModel = region.values();
-                Ok(values.is_known() && self.allows_models(values, result.decoded(Coding::Whole)))
+                if !values.is_known() {
+                    return Ok(false);
+                }
+                let is_allowed: bool = matches!(machine.answer(function, arguments),
+                    Some([result]) if self.allows_models(values, result.decoded(Coding::Whole)));
+                Ok(is_allowed
+                    || (self.has_doubtful_signs(values)
+                        && self.allows_each_case(&mut machine, function, arguments, values)))
             }
         })
     }
