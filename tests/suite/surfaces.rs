@@ -236,6 +236,15 @@ fn waves_and_mixed_errors_keep_small_layouts() {
 }
 
 #[test]
+fn many_waves_get_many_patches() {
+    for (wave, error) in [("1000*sin(x/31.25+y/23.4)", 8), ("500*sin(x*y/20000)", 5)] {
+        let options = format!("--domain x=0..1023 --domain y=0..1023 --max-error {error}");
+        let header = pack_formula(wave, &format!("{options} --max-bytes 30000")).ok();
+        assert_follows(&header, wave, error, [[0, 1023]; 2], 1);
+    }
+}
+
+#[test]
 fn signs_are_proved_along_long_lines_of_zeros() {
     let wave = "1000*sin(x/10000+y/7000)";
     let options = "--domain x=0..65535 --domain y=0..65535 --max-error 4";

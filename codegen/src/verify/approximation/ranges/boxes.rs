@@ -169,11 +169,11 @@ impl Approximation {
                 if !values.is_known() {
                     return Ok(false);
                 }
-                let is_allowed: bool = matches!(machine.answer(function, arguments),
-                    Some([result]) if self.allows_models(values, result.decoded(Coding::Whole)));
-                Ok(is_allowed
-                    || (self.has_doubtful_signs(values)
-                        && self.allows_each_case(&mut machine, function, arguments, values)))
+                if self.has_doubtful_signs(values) {
+                    return Ok(self.allows_each_case(&mut machine, function, arguments, values));
+                }
+                let Some([result]) = machine.answer(function, arguments) else { return Ok(false) };
+                Ok(self.allows_models(values, result.decoded(Coding::Whole)))
             }
         })
     }

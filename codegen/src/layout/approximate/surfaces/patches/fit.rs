@@ -34,7 +34,7 @@ const COLUMNS: usize = (MAX_DEGREE + 1) * (MAX_DEGREE + 1) + 1;
 /// The points along each side of a patch. Fewer would miss the peaks of a quartic's error.
 const POINTS: usize = 25;
 
-/// The same where there are more than so many patches, whose degrees are low.
+/// The same where there are more than so many patches, and fewer would do. Their degrees are low.
 const POINTS_OF_MANY: (usize, usize) = (32, 13);
 
 /// The most rounds in which a fit has to become good enough, and those that polish the last one.
@@ -69,9 +69,11 @@ pub(super) struct SampledPatches {
 }
 
 impl SampledPatches {
-    pub fn of(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2]) -> Self {
+    /// `has_fitted` says whether fewer patches have had a fit.
+    pub fn of(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2], has_fitted: bool) -> Self {
         let count: usize = axes[0].count(bounds.axes[0]) * axes[1].count(bounds.axes[1]);
-        let points: usize = if count > POINTS_OF_MANY.0 { POINTS_OF_MANY.1 } else { POINTS };
+        let points: usize =
+            if has_fitted && count > POINTS_OF_MANY.0 { POINTS_OF_MANY.1 } else { POINTS };
         let pieces = [0, 1].map(|axis| sampled_pieces(axes[axis], bounds.axes[axis], points));
         let reach: [f64; 2] = [0, 1].map(|axis| {
             pieces[axis][0].iter().map(|&(_, along)| along).fold(f64::MIN_POSITIVE, f64::max)

@@ -29,14 +29,21 @@ use fit::SampledPatches;
 use fixed::FixedPatches;
 use straightening::Straightening;
 
-/// The most patches. An even grid does better where more are needed.
-const MAX_PATCHES: usize = 256;
+/// The most patches, until there is a plan. Each takes time to fit.
+const MAX_PATCHES: usize = 1024;
+
+/// The most patches after that.
+const MAX_PATCHES_FOR_SPEED: usize = 256;
 
 /// With a straightened axis, the other has at most so many pieces.
 const MAX_STRAIGHTENED_PATCHES: usize = 16;
 
 /// Once there is a plan, more patches only buy speed. So many more halvings are tried for that.
 const FURTHER_HALVINGS: usize = 3;
+
+/// If either halving leaves more than this share of the error, that error is no guide, as on a patch
+/// with several waves. The axis with fewer pieces is then halved.
+const STALLED_SHARE: f64 = 0.75;
 
 /// The shares of the error that the real fit may use, beside any that straightening takes.
 const FIT_SHARES: [f64; 2] = [0.6, 0.85];
@@ -85,14 +92,16 @@ fn halved_plans(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2], search: Se
     let taken: f64 = axes.iter().map(|axis| axis.share()).sum();
     let most: usize = if taken > 0.0 { MAX_STRAIGHTENED_PATCHES } else { MAX_PATCHES };
     let (mut plans, mut next, mut fruitful) = (Vec::<Plan>::new(), vec![axes], 0);
+    let counts = |axes: &[PatchAxis<'_>; 2]| [0, 1].map(|axis| axes[axis].count(bounds.axes[axis]));
+    let mut last_error: f64 = f64::INFINITY;
     while fruitful <= FURTHER_HALVINGS {
+        let most: usize = if plans.is_empty() { most } else { most.min(MAX_PATCHES_FOR_SPEED) };
         // A patch takes at least a few bytes.
         next.retain(|axes| {
-            axes[0].count(bounds.axes[0]) * axes[1].count(bounds.axes[1])
-                <= most.min(search.max_flash / 8)
+            counts(axes).iter().product::<usize>() <= most.min(search.max_flash / 8)
         });
         let mut tried = |axes: [PatchAxis<'_>; 2]| {
-            let mut patches = SampledPatches::of(bounds, axes);
+            let mut patches = SampledPatches::of(bounds, axes, fruitful > 0);
             let error: f64 = patches.least_error();
             for share in FIT_SHARES {
                 if patches.drop_terms(share * (1.0 - taken)) {
@@ -102,10 +111,17 @@ fn halved_plans(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2], search: Se
             (patches.terms(), error)
         };
         let ranked: Vec<(usize, f64)> = next.iter().map(|&axes| tried(axes)).collect();
-        let best = (0..next.len()).min_by(|&one, &other| {
-            ranked[one].0.cmp(&ranked[other].0).then(ranked[one].1.total_cmp(&ranked[other].1))
+        let is_stalled: bool =
+            plans.is_empty() && ranked.iter().all(|&(_, error)| error > STALLED_SHARE * last_error);
+        let best = (0..next.len()).min_by(|&one, &other| match is_stalled {
+            true => counts(&next[one]).iter().max().cmp(&counts(&next[other]).iter().max()),
+            false => {
+                ranked[one].0.cmp(&ranked[other].0).then(ranked[one].1.total_cmp(&ranked[other].1))
+            }
         });
-        let Some([x, y]) = best.map(|best| next[best]) else { break };
+        let Some(best) = best else { break };
+        let [x, y] = next[best];
+        last_error = ranked[best].1;
         next = [x.halved().map(|x| [x, y]), y.halved().map(|y| [x, y])]
             .into_iter()
             .flatten()
