@@ -103,6 +103,8 @@ fn a_faulty_map_is_refused_with_its_place() {
         ("", ",1,2,4\n30,40,4o,50\n60,55,62,70\n", ["line 2", "`4o`"]),
         ("", ",0.1,0.9\n30,40,45\n60,55,62\n", ["line 1", "scale it up"]),
         ("", ",0,9999999\n30,40,45\n60,55,62\n", ["line 1", "scale it down"]),
+        ("", "29\n7\n1 2\n", ["line 2", "`7` is the only number"]),
+        ("", "29\n7\n1\n", ["line 2", "`7` is the only number"]),
         ("", "1,2\n30,40,45\n", ["at least two rows", "--column"]),
         (by_cells, "1,1,5\n1,2,6\n2,2,7\n", ["no row has", "2, 1"]),
         (by_cells, "1,1,5\n1,2,6\n2,2,7\n2,1,0\n1,2,8\n", ["line 5", "on line 2"]),

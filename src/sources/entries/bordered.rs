@@ -56,6 +56,13 @@ impl BorderedGrid {
                 Spec::COLUMN
             );
         };
+        if let [alone] = second[..] {
+            let reason = message!(
+                "{} is the only number on its line, but a map's row has a breakpoint and then its cells",
+                text(alone)
+            );
+            return Err(elements.refuse(alone, reason));
+        }
         let is_below: bool = first.len() == second.len()
             && last.len() + 1 == first.len()
             && elements.column_of(last[0]) != Some(0);
