@@ -1,4 +1,4 @@
-# What `run`, `lint` and `ship` share. Sourcing it moves to the checkout, and makes the folder $scratch.
+# What `run` and its parts share. Sourcing it moves to the checkout, and makes the folder $scratch.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
