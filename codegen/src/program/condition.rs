@@ -50,7 +50,7 @@ impl Comparison {
     }
 
     /// The part of `numbers` for which comparing with `limit` has this outcome. If `x < 10` is
-    /// false, 0..=255 narrows to 10..=255. `None` for any comparison but `<` and `>=`.
+    /// false, 0..=255 narrows to 10..=255. `None` for `==` and `!=`.
     pub fn narrowing(self, numbers: Interval, limit: i128, outcome: bool) -> Option<Interval> {
         let Interval { least, most } = numbers;
         match (self, outcome) {
@@ -60,7 +60,8 @@ impl Comparison {
             (Self::Less, false) | (Self::AtLeast, true) => {
                 Some(Interval::new(least.max(limit), most))
             }
-            _ => None,
+            (Self::Greater, _) => Self::AtLeast.narrowing(numbers, limit + 1, outcome),
+            (Self::Equal | Self::Unequal, _) => None,
         }
     }
 

@@ -284,7 +284,7 @@ impl<'a, V: MachineValue> Machine<'a, V> {
 
     /// Narrows a variable to the values for which the condition has this outcome, and returns the
     /// variable with its former value. `None` unless the condition compares a variable with a
-    /// single number, by `<` or `>=`.
+    /// single number, by `<`, `>=` or `>`.
     pub fn assume(&mut self, condition: &Condition, outcome: bool) -> Option<(usize, V)> {
         let variable: usize = condition.left.before_cast().as_variable()?;
         let (before, limit) = (*self.variable(variable), self.value(&condition.right)?.interval());

@@ -156,7 +156,7 @@ impl Layout for Guarded {
                 )
             });
             let below_zone: Expr = body.choice(result.is_below(-size), &result, 0);
-            result = body.select("signed", result.is_at_least(size + 1), &result, below_zone);
+            result = body.select("signed", result.is_above(size), &result, below_zone);
         }
         result
     }
