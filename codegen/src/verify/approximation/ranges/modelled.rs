@@ -153,7 +153,7 @@ impl ModelledInteger {
 }
 
 /// An interval of integers as one of doubles, rounded outwards.
-fn enclosure(numbers: Interval) -> Enclosure {
+pub(super) fn enclosure(numbers: Interval) -> Enclosure {
     Enclosure::of_integer(numbers.least).hull(Enclosure::of_integer(numbers.most))
 }
 

@@ -15,7 +15,7 @@
 //! −2 or less         the same     below −0.2
 //! ```
 
-use super::modelled::ModelledInteger;
+use super::modelled::{ModelledInteger, enclosure};
 use crate::program::{Function, Interval};
 use crate::verify::machine::Machine;
 use crate::verify::values::MachineValue;
@@ -27,7 +27,7 @@ const OUTCOMES: [&[bool]; 3] = [&[true], &[false, true], &[false, false]];
 /// The values at those pairs whose `number` lies in `part`.
 fn values_where(values: TaylorModel, number: ModelledInteger, part: Interval) -> TaylorModel {
     let gaps = (values - number.resolved().1).bounds();
-    values.within(ModelledInteger::flat(part).resolved().1.bounds() + gaps)
+    values.within(enclosure(part) + gaps)
 }
 
 /// The negative numbers of an interval, its zero and its positive ones, where it has them.
