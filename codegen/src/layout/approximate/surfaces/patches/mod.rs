@@ -41,7 +41,7 @@ const MAX_STRAIGHTENED_PATCHES: usize = 16;
 /// Once there is a plan, more patches only buy speed. So many more halvings are tried for that.
 const FURTHER_HALVINGS: usize = 3;
 
-/// If either halving leaves more than this share of the error, that error is no guide, as on a patch
+/// If each halving leaves more than this share of the error, that error is no guide, as on a patch
 /// with several waves. The axis with fewer pieces is then halved.
 const STALLED_SHARE: f64 = 0.75;
 
@@ -57,6 +57,17 @@ enum PatchAxis<'a> {
     /// Each piece has 2 to this power of arguments.
     Cut(u32),
     Straightened(&'a Straightening),
+}
+
+/// One way to cut the axes, and how well its patches fit.
+#[derive(Clone, Copy)]
+struct Halving<'a> {
+    axes: [PatchAxis<'a>; 2],
+    /// The number of pieces on each axis.
+    counts: [usize; 2],
+    terms: usize,
+    /// The error with every term.
+    error: f64,
 }
 
 /// The layout.
@@ -91,16 +102,18 @@ pub(super) fn plans(bounds: &SurfaceBounds<'_>, search: Search) -> Vec<Plan> {
 fn halved_plans(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2], search: Search) -> Vec<Plan> {
     let taken: f64 = axes.iter().map(|axis| axis.share()).sum();
     let most: usize = if taken > 0.0 { MAX_STRAIGHTENED_PATCHES } else { MAX_PATCHES };
+    // A patch takes at least a few bytes.
+    let most: usize = most.min(search.max_flash / 8);
     let (mut plans, mut next, mut fruitful) = (Vec::<Plan>::new(), vec![axes], 0);
-    let counts = |axes: &[PatchAxis<'_>; 2]| [0, 1].map(|axis| axes[axis].count(bounds.axes[axis]));
     let mut last_error: f64 = f64::INFINITY;
     while fruitful <= FURTHER_HALVINGS {
         let most: usize = if plans.is_empty() { most } else { most.min(MAX_PATCHES_FOR_SPEED) };
-        // A patch takes at least a few bytes.
-        next.retain(|axes| {
-            counts(axes).iter().product::<usize>() <= most.min(search.max_flash / 8)
-        });
-        let mut tried = |axes: [PatchAxis<'_>; 2]| {
+        let mut halvings: Vec<Halving<'_>> = Vec::new();
+        for axes in next {
+            let counts: [usize; 2] = [0, 1].map(|axis| axes[axis].count(bounds.axes[axis]));
+            if counts[0] * counts[1] > most {
+                continue;
+            }
             let mut patches = SampledPatches::of(bounds, axes, fruitful > 0);
             let error: f64 = patches.least_error();
             for share in FIT_SHARES {
@@ -108,27 +121,28 @@ fn halved_plans(bounds: &SurfaceBounds<'_>, axes: [PatchAxis<'_>; 2], search: Se
                     plans.extend(plans_of_fit(&patches, bounds.axes, axes, search));
                 }
             }
-            (patches.terms(), error)
+            halvings.push(Halving { axes, counts, terms: patches.terms(), error });
+        }
+        let Some(best) = best_halving(&halvings, plans.is_empty().then_some(last_error)) else {
+            break;
         };
-        let ranked: Vec<(usize, f64)> = next.iter().map(|&axes| tried(axes)).collect();
-        let is_stalled: bool =
-            plans.is_empty() && ranked.iter().all(|&(_, error)| error > STALLED_SHARE * last_error);
-        let best = (0..next.len()).min_by(|&one, &other| match is_stalled {
-            true => counts(&next[one]).iter().max().cmp(&counts(&next[other]).iter().max()),
-            false => {
-                ranked[one].0.cmp(&ranked[other].0).then(ranked[one].1.total_cmp(&ranked[other].1))
-            }
-        });
-        let Some(best) = best else { break };
-        let [x, y] = next[best];
-        last_error = ranked[best].1;
-        next = [x.halved().map(|x| [x, y]), y.halved().map(|y| [x, y])]
-            .into_iter()
-            .flatten()
-            .collect();
+        let [x, y] = best.axes;
+        let halved = [x.halved().map(|x| [x, y]), y.halved().map(|y| [x, y])];
+        (next, last_error) = (halved.into_iter().flatten().collect(), best.error);
         fruitful += usize::from(!plans.is_empty());
     }
     plans
+}
+
+/// The halving to go on from. Until there is a plan, `last_error` is the error before them.
+fn best_halving<'a>(halvings: &[Halving<'a>], last_error: Option<f64>) -> Option<Halving<'a>> {
+    let is_stalled = |last: f64| halvings.iter().all(|one| one.error > STALLED_SHARE * last);
+    let all = halvings.iter().copied();
+    if last_error.is_some_and(is_stalled) {
+        all.min_by_key(|one| one.counts[0].max(one.counts[1]))
+    } else {
+        all.min_by(|one, other| one.terms.cmp(&other.terms).then(one.error.total_cmp(&other.error)))
+    }
 }
 
 /// The plans for patches that have been fitted.
