@@ -26,7 +26,7 @@ use crate::text::{WantedCells, fault};
 /// compared with.
 pub(super) const MAX_CELLS: usize = 256;
 
-/// Whether a line has a word, does not start as a number would, and has no value where a row has.
+/// Whether a line has a word, does not start with a digit or a sign, and has no value where a row has.
 pub(super) fn is_title(text: &[u8], request: &ReadRequest<'_>) -> bool {
     if request.hints.header == Some(false) || !(request.has_typed_column() || request.needs_names())
     {
@@ -36,11 +36,11 @@ pub(super) fn is_title(text: &[u8], request: &ReadRequest<'_>) -> bool {
     let is_by_number: bool =
         matches!(request.wanted, WantedCells::Chosen(_)) && !request.needs_names();
     let first: &[u8] = line.texts().next().unwrap_or_default();
-    let starts_as_number =
+    let has_digit_or_sign_first =
         matches!(first.iter().find(|&&byte| byte != b'.'), Some(b'0'..=b'9' | b'+' | b'-'));
     let is_word = |cell: &[u8]| request.vocabulary.is_word(cell, request.vocabulary.kind_of(0));
     (is_by_number && is_pandas_numbering(line))
-        || (!starts_as_number
+        || (!has_digit_or_sign_first
             && line.texts().any(is_word)
             && !(is_by_number && has_values(text, request)))
 }
