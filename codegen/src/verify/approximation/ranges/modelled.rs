@@ -94,6 +94,12 @@ impl ModelledInteger {
         }
     }
 
+    /// The number, if it is the same for all inputs.
+    fn as_constant(&self) -> Option<i128> {
+        let Interval { least, most } = self.interval();
+        (least == most).then_some(least)
+    }
+
     /// Whether the number goes evenly from `first` to `last`. That line must be whole at each
     /// input, so that a whole number which is less than 1 from it is on it.
     pub fn is_line(self, first: i128, last: i128) -> bool {
@@ -206,7 +212,7 @@ fn scale(exponents: Interval) -> Option<Enclosure> {
 
 impl MachineValue for ModelledInteger {
     fn exactly(number: i128) -> Self {
-        Self::flat(Interval::only(number))
+        Self::Number(Interval::only(number), Enclosure::of_integer(number).into())
     }
 
     fn interval(self) -> Interval {
@@ -233,8 +239,11 @@ impl MachineValue for ModelledInteger {
         right: Self,
     ) -> Option<Self> {
         use Operator::{Add, And, Multiply, Or, Remainder, ShiftLeft, ShiftRight, Subtract, Xor};
-        let constant: Option<i128> =
-            Some(right.interval().least).filter(|&least| least == right.interval().most);
+        let constant: Option<i128> = right.as_constant();
+        // Within one piece, most steps only take its terms out of the tables, and need no model.
+        if let (Some(left), Some(right)) = (left.as_constant(), constant) {
+            return i128::apply(step, operator, wraps, left, right).map(Self::exactly);
+        }
         match (left, operator, constant) {
             // A float's pattern can be followed only through a change of its sign.
             (Self::Float(value), Xor, Some(0)) => return Some(Self::Float(value)),

@@ -83,11 +83,7 @@ impl Enclosure {
     #[inline]
     pub fn product(one: f64, other: f64) -> Self {
         let nearest: f64 = one * other;
-        let only_scales: bool = one.to_bits() & MANTISSA == 0 || other.to_bits() & MANTISSA == 0;
-        // Scaling by a power of two is exact, unless the result is subnormal. So is a product with
-        // zero, whose mantissa is empty too.
-        let has_all_bits: bool = nearest.abs() > f64::MIN_POSITIVE || one == 0.0 || other == 0.0;
-        if only_scales && has_all_bits { nearest.into() } else { Self::near(nearest) }
+        if is_exact_product(one, other) { nearest.into() } else { Self::near(nearest) }
     }
 
     #[inline]
@@ -180,12 +176,28 @@ fn step_up(rounded: f64) -> f64 {
     }
 }
 
-/// The sum, rounded up. Knuth's TwoSum finds exactly what rounding to nearest has lost.
+/// Whether a product is sure not to be rounded, unless it overflows.
 #[inline]
-fn sum_up(one: f64, other: f64) -> f64 {
+pub(super) fn is_exact_product(one: f64, other: f64) -> bool {
+    let only_scales: bool = one.to_bits() & MANTISSA == 0 || other.to_bits() & MANTISSA == 0;
+    // Scaling by a power of two is exact, unless the result is subnormal. So is a product with
+    // zero, whose mantissa is empty too.
+    only_scales && ((one * other).abs() > f64::MIN_POSITIVE || one == 0.0 || other == 0.0)
+}
+
+/// The sum rounded to nearest, and exactly what that has lost, by Knuth's TwoSum. An overflow makes
+/// the loss NaN.
+#[inline]
+pub(super) fn two_sum(one: f64, other: f64) -> (f64, f64) {
     let sum: f64 = one + other;
     let other_part: f64 = sum - one;
-    let lost: f64 = (one - (sum - other_part)) + (other - other_part);
+    (sum, (one - (sum - other_part)) + (other - other_part))
+}
+
+/// The sum, rounded up.
+#[inline]
+fn sum_up(one: f64, other: f64) -> f64 {
+    let (sum, lost) = two_sum(one, other);
     // Half of all sums are rounded down, so a branch here would mostly be mispredicted. Such a sum
     // is never zero.
     let step: i64 = i64::from(lost > 0.0 || lost.is_nan()) * if sum < 0.0 { -1 } else { 1 };

@@ -10,7 +10,7 @@
 //! of that value is built in three layers:
 //!
 //! 1. An [`Enclosure`] is interval arithmetic that rounds outwards. Every bound is computed with
-//!    it, so the proof's own rounding errors are accounted for.
+//!    it or with a [tally], so the proof's own rounding errors are accounted for.
 //! 2. A [`TaylorModel`] is a cubic with such a bound on its remainder. Its arithmetic, and
 //!    the [models of sin, exp and the rest](models), enclose exact mathematics.
 //! 3. Each step of an [`Expression`] then adds the error with which doubles take that step.
@@ -23,6 +23,7 @@ mod expression;
 mod formula;
 pub(in crate::verify) mod models;
 mod piecewise_linear;
+mod tally;
 mod taylor;
 #[cfg(test)]
 mod tests;

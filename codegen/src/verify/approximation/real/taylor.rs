@@ -18,8 +18,8 @@
 //! x * x       4 to 16       9 + 6t + t²
 //! ```
 //!
-//! Each operation finds its new coefficients as enclosures. It keeps their midpoints, and adds
-//! their radii to the remainder, along with any powers above the third. So no rounding is lost. A
+//! Each operation finds its new coefficients in plain doubles. It keeps a [`Tally`] of their rounding
+//! errors and of any powers above the third, which becomes the remainder. So no rounding is lost. A
 //! model also keeps plain bounds on its value, which are sometimes tighter than the cubic's.
 //!
 //! Inputs that are pairs have a second variable, `s`, for the place of the second argument. The
@@ -29,9 +29,11 @@
 //! term, its *sweep*. That is a multiple of `u`, which goes from 0 in the first period to 1 in the
 //! last, in equal steps called turns.
 
+use std::array::from_fn;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::Enclosure;
+use super::tally::Tally;
 
 /// The powers of `t` and of `s` in each mixed term.
 const MIXED_POWERS: [[usize; 2]; 6] = [[0, 1], [1, 1], [2, 1], [0, 2], [1, 2], [0, 3]];
@@ -69,31 +71,16 @@ impl TaylorModel {
         }
     }
 
-    /// The model of a value that lies within `bounds`, and is at most `rest` away from some cubic
-    /// with coefficients in `exact` and `mixed`.
-    fn new(
-        exact: [Enclosure; 4],
-        mixed: Option<[Enclosure; 6]>,
-        rest: f64,
-        bounds: Enclosure,
-    ) -> Self {
-        let (mixed, rest): (Option<[f64; 6]>, f64) = mixed.map_or((None, rest), |mixed| {
-            let split: [(f64, f64); 6] = mixed.map(Enclosure::split);
-            let radii: f64 = Enclosure::sum_of_magnitudes(split.map(|(_, radius)| radius));
-            (Some(split.map(|(middle, _)| middle)), Enclosure::sum_of_magnitudes([rest, radii]))
-        });
-        let [(constant, of_constant), (linear, of_linear), (square, of_square), (cube, of_cube)] =
-            exact.map(Enclosure::split);
-        let remainder: f64 =
-            Enclosure::sum_of_magnitudes([rest, of_constant, of_linear, of_square, of_cube]);
-        // The odd powers of `t` go from -1 to 1, but its square only from 0 to 1.
-        let reach = Enclosure::around_zero(Enclosure::sum_of_magnitudes([remainder, linear, cube]));
-        let mut own: Enclosure = Enclosure::between(0.0, square) + constant + reach;
-        if let Some([s, ts, tts, ss, tss, sss]) = mixed {
-            let reach: f64 = Enclosure::sum_of_magnitudes([s, ts, tts, tss, sss]);
-            own = own + Enclosure::between(0.0, ss) + Enclosure::around_zero(reach);
-        }
-        let terms: [f64; 4] = [constant, linear, square, cube];
+    /// The model of a value that lies within `bounds`, and is at most `remainder` away from this cubic.
+    fn new(terms: [f64; 4], mixed: Option<[f64; 6]>, remainder: f64, bounds: Enclosure) -> Self {
+        let [constant, t, tt, ttt] = terms;
+        let [s, ts, tts, ss, tss, sss] = mixed.unwrap_or_default();
+        // A term with an odd power goes both ways, but a square only the way of its coefficient.
+        let reach: f64 = Enclosure::sum_of_magnitudes([remainder, t, ttt, s, ts, tts, tss, sss]);
+        let rise = |square: f64| if square < 0.0 { 0.0 } else { square };
+        let down: f64 = Enclosure::sum_of_magnitudes([reach, rise(-tt), rise(-ss)]);
+        let up: f64 = Enclosure::sum_of_magnitudes([reach, rise(tt), rise(ss)]);
+        let own: Enclosure = Enclosure::between(-down, up) + constant;
         let model = Self { terms, mixed, sweep: 0.0, turns: 0.0, remainder, bounds: own };
         if own.is_known() { model.within(bounds) } else { Self::UNKNOWN }
     }
@@ -114,8 +101,7 @@ impl TaylorModel {
 
     /// The value less its sweep.
     fn without_sweep(self) -> Self {
-        let mixed: Option<[Enclosure; 6]> = self.mixed.map(|all| all.map(Enclosure::from));
-        Self::new(self.terms.map(Enclosure::from), mixed, self.remainder, Enclosure::UNKNOWN)
+        Self::new(self.terms, self.mixed, self.remainder, Enclosure::UNKNOWN)
     }
 
     /// Visits each coefficient that is not zero, with its powers of `t` and of `s`. Most models are
@@ -135,6 +121,7 @@ impl TaylorModel {
     ///
     /// A sweep of 6.2832 a turn, modulo 2π, leaves a drift of about 0.000015 a turn.
     pub(crate) fn modulo(self, modulus: Enclosure) -> Option<Self> {
+        (self.sweep != 0.0).then_some(())?;
         let each_turn: f64 = (self.sweep / self.turns / modulus.middle()).round();
         let dropped = || modulus * each_turn * self.turns;
         each_turn
@@ -154,15 +141,15 @@ impl TaylorModel {
 
     /// A value that goes evenly between two numbers that are only enclosed.
     pub(crate) fn through(first: Enclosure, last: Enclosure) -> Self {
-        let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
-        Self::new([end + start, end - start, zero, zero], None, 0.0, first.hull(last))
+        let ([middle, slope], remainder) = middle_and_slope(first, last);
+        Self::new([middle, slope, 0.0, 0.0], None, remainder, first.hull(last))
     }
 
     /// The same for the second argument of a pair, which goes with `s`.
     pub(crate) fn across(first: Enclosure, last: Enclosure) -> Self {
-        let (start, end, zero) = (first * 0.5, last * 0.5, Enclosure::ZERO);
-        let mixed: [Enclosure; 6] = [end - start, zero, zero, zero, zero, zero];
-        Self::new([end + start, zero, zero, zero], Some(mixed), 0.0, first.hull(last))
+        let ([middle, slope], remainder) = middle_and_slope(first, last);
+        let mixed: [f64; 6] = [slope, 0.0, 0.0, 0.0, 0.0, 0.0];
+        Self::new([middle, 0.0, 0.0, 0.0], Some(mixed), remainder, first.hull(last))
     }
 
     /// A value of which only two bounds are known, in either order.
@@ -245,11 +232,10 @@ impl TaylorModel {
         (start, at_start): (f64, Enclosure),
         slope: impl FnOnce(Self) -> Self,
     ) -> Self {
-        let (offset, zero) = (self - start, Enclosure::ZERO);
+        let offset: Self = self - start;
         let radius: f64 = offset.bounds.max_abs();
         // The slope has a `t` of its own, which is the offset as a share of the radius.
-        let around =
-            Self::new([start.into(), radius.into(), zero, zero], None, 0.0, Enclosure::UNKNOWN);
+        let around = Self::new([start, radius, 0.0, 0.0], None, 0.0, Enclosure::UNKNOWN);
         let slope: Self = slope(around);
         let [first, second, third, fourth] =
             slope.terms.map(|term| Enclosure::product(term, radius));
@@ -257,6 +243,13 @@ impl TaylorModel {
         share.series([at_start, first, second / 2.0, third / 3.0, fourth / 4.0])
             + Enclosure::around_zero(slope.remainder) * radius
     }
+}
+
+/// The two coefficients of a line from `first` at -1 to `last` at 1, and how far it may be from them.
+fn middle_and_slope(first: Enclosure, last: Enclosure) -> ([f64; 2], f64) {
+    let (start, end, mut errors) = (first * 0.5, last * 0.5, Tally::default());
+    let terms: [f64; 2] = [end + start, end - start].map(|exact| errors.middle(exact));
+    (terms, errors.bound())
 }
 
 impl From<Enclosure> for TaylorModel {
@@ -288,13 +281,15 @@ impl<T: Into<Self>> Add<T> for TaylorModel {
 
     fn add(self, other: T) -> Self {
         let other: Self = other.into();
-        let term = |power: usize| Enclosure::from(self.terms[power]) + other.terms[power];
-        let rest: f64 = Enclosure::sum_of_magnitudes([self.remainder, other.remainder]);
-        let (terms, bounds) = (std::array::from_fn(term), self.bounds + other.bounds);
-        let mixed: Option<[Enclosure; 6]> = self.mixed.or(other.mixed).map(|_| {
-            let [own, others] = [self.mixed, other.mixed].map(Option::unwrap_or_default);
-            std::array::from_fn(|at| Enclosure::from(own[at]) + others[at])
-        });
+        let mut errors = Tally::default();
+        errors.add(self.remainder);
+        errors.add(other.remainder);
+        let terms: [f64; 4] = from_fn(|at| errors.sum(self.terms[at], other.terms[at]));
+        let mixed: Option<[f64; 6]> = match (self.mixed, other.mixed) {
+            (Some(own), Some(others)) => Some(from_fn(|at| errors.sum(own[at], others[at]))),
+            (own, others) => own.or(others),
+        };
+        let (rest, bounds) = (errors.bound(), self.bounds + other.bounds);
         if self.sweep == 0.0 && other.sweep == 0.0 {
             return Self::new(terms, mixed, rest, bounds);
         }
@@ -329,28 +324,26 @@ impl<T: Into<Self>> Mul<T> for TaylorModel {
         } else if other.sweep != 0.0 {
             return other * self;
         }
+        let mut errors = Tally::default();
         // The coefficients of PQ, by the power of `s` and then by that of `t`.
-        let mut all: [[Enclosure; 7]; 7] = [[Enclosure::ZERO; 7]; 7];
-        self.each_term(|[t, s], term| {
-            other.each_term(|[other_t, other_s], other_term| {
-                let sum: &mut Enclosure = &mut all[s + other_s][t + other_t];
-                *sum = *sum + Enclosure::product(term, other_term);
+        let mut all: [[f64; 7]; 7] = [[0.0; 7]; 7];
+        other.each_term(|[other_t, other_s], other_term| {
+            self.each_term(|[t, s], term| {
+                let product: f64 = errors.product(term, other_term);
+                let sum: &mut f64 = &mut all[s + other_s][t + other_t];
+                *sum = errors.sum(*sum, product);
             });
         });
-        let [constant, linear, square, cube, higher @ ..] = all[0];
-        let own_cubic: f64 = Enclosure::sum_of_magnitudes([self.remainder, self.bounds.max_abs()]);
-        let of_own = Enclosure::product(self.remainder, other.bounds.max_abs());
-        let of_other = Enclosure::product(other.remainder, own_cubic);
-        let mut rest: f64 = Enclosure::sum_of_magnitudes(
-            [of_own, of_other, higher[0], higher[1], higher[2]].map(Enclosure::max_abs),
-        );
         let has_mixed: bool = self.mixed.or(other.mixed).is_some();
-        for (s, row) in all.iter().enumerate().skip(1).filter(|_| has_mixed) {
-            for higher in &row[4_usize.saturating_sub(s)..7 - s] {
-                rest = Enclosure::sum_of_magnitudes([rest, higher.max_abs()]);
-            }
+        for (s, row) in all.iter().enumerate().take(if has_mixed { 7 } else { 1 }) {
+            row[4_usize.saturating_sub(s)..7 - s].iter().for_each(|&higher| errors.add(higher));
         }
-        let mixed = has_mixed.then(|| MIXED_POWERS.map(|[t, s]| all[s][t]));
-        Self::new([constant, linear, square, cube], mixed, rest, self.bounds * other.bounds)
+        let own_cubic: f64 = Enclosure::sum_of_magnitudes([self.remainder, self.bounds.max_abs()]);
+        errors.add(Enclosure::product(self.remainder, other.bounds.max_abs()).max_abs());
+        errors.add(Enclosure::product(other.remainder, own_cubic).max_abs());
+
+        let terms: [f64; 4] = from_fn(|t| all[0][t]);
+        let mixed: Option<[f64; 6]> = has_mixed.then(|| MIXED_POWERS.map(|[t, s]| all[s][t]));
+        Self::new(terms, mixed, errors.bound(), self.bounds * other.bounds)
     }
 }

@@ -248,3 +248,19 @@ fn a_caret_among_bit_operators_is_refused() {
         assert!(function(text).is_some(), "{text}");
     }
 }
+
+#[test]
+fn a_remainder_has_what_rounding_took_from_the_coefficients() {
+    let x = TaylorModel::line(1.0, 2.0);
+    let holds = |model: TaylorModel, exact: f64| {
+        let [least, most] = model.range();
+        (least..=most).contains(&exact)
+    };
+    // The first sum loses all of the constant term.
+    assert!(holds(x + 1e17 - 1e17 - x, 0.0));
+    // The double 0.1 is 2^-54 / 10 too large, and yet ten times it rounds to 1.
+    assert!(holds(x * 0.1 * 10.0 - x, 2.0 * 0.5_f64.powi(54)));
+    // The first product underflows to 0.
+    assert!(holds(x * 1e-200 * 1e-200 * 1e300 * 1e100 - x, 0.0));
+    assert_eq!(((x * 0.5 + 3.0) * 2.0 - x).range(), [6.0, 6.0]);
+}
