@@ -49,10 +49,10 @@ impl Table {
 
         // The program is complete, but for `NAME_many`. Each getter gets a claim of its own.
         let specification: Specification<'_> = self.specification();
-        let [mut audits, mut of_narrow, mut of_places, mut of_pointers, mut of_listed] =
-            [(); 5].map(|()| specification.audits());
+        let [mut audits, mut of_places, mut of_pointers, mut of_listed] =
+            [(); 4].map(|()| specification.audits());
         let mut claims: Vec<Claim<'_>> = vec![specification.claim(getter, slot, &mut audits)];
-        claims.extend(narrow.map(|getter| specification.claim(getter, slot, &mut of_narrow)));
+        claims.extend(narrow.map(Claim::as_first));
         claims.extend(by_place.map(|getter| specification.claim_by_place(getter, &mut of_places)));
         claims.extend(by_pointer.map(|getter| Claim {
             outside: OutsideDomain::Unchecked,

@@ -26,7 +26,7 @@ use super::bisection::bisect;
 use super::machine::{LoadedProgram, Machine};
 use super::memo::Memo;
 use super::resumption::Resumptions;
-use super::{OutsideDomain, failed, hash, lockstep};
+use super::{OutsideDomain, equivalence, failed, hash, lockstep};
 use crate::Error;
 use crate::program::{Getter, Interval, TextKeys, each_point};
 
@@ -66,6 +66,9 @@ pub(crate) enum Proof<'a> {
     Hash { key_runs: ClaimedRuns<'a>, slot: usize },
     /// The listed keys are run, and the [argument for texts](super::text_keys) covers all others.
     Texts(&'a TextKeys),
+    /// The getter is [equivalent](equivalence) to that of the first claim, which is proved already.
+    /// The oracle is not asked.
+    AsFirst,
     /// The arguments are covered [range by range](super::approximation::ranges).
     #[cfg(feature = "approximate")]
     Ranges(&'a Approximation),
@@ -121,8 +124,20 @@ impl<'a> Claim<'a> {
         Self { getter, oracle: Box::new(oracle), proof: Proof::Ranges(approximation), outside }
     }
 
-    /// Proves the claim, first outside the domain and then within it.
-    pub(super) fn check(&mut self, loaded: LoadedProgram<'_>) -> Result<(), Error> {
+    /// The claim that the getter has the domain and the answers of the first claim's, and refuses
+    /// all other arguments.
+    pub fn as_first(getter: Getter) -> Self {
+        let outside = OutsideDomain::Answers(Vec::new());
+        Self { getter, oracle: Box::new(|_, _, _| false), proof: Proof::AsFirst, outside }
+    }
+
+    /// Proves the claim, first outside the domain and then within it. `proved` has the getters of the
+    /// claims before it.
+    pub(super) fn check(
+        &mut self,
+        loaded: LoadedProgram<'_>,
+        proved: &[Getter],
+    ) -> Result<(), Error> {
         let Self { getter, oracle, proof, outside } = self;
         if !outside.is_kept_by(loaded, getter) {
             let verb: &str = outside.verb();
@@ -168,6 +183,11 @@ impl<'a> Claim<'a> {
             Proof::Stretches(axes) => return check_stretches(loaded, getter, axes, oracle),
             Proof::Intervals(key_runs) => {
                 return check_keys(loaded, getter, key_runs, None, check_point);
+            }
+            Proof::AsFirst => {
+                let is_same = |first: &&Getter| equivalence::are_equivalent(loaded, first, getter);
+                let step: &str = "the getter may not answer as the main one does";
+                return proved.first().filter(is_same).map(drop).ok_or_else(|| failed(step));
             }
             Proof::Texts(keys) => {
                 let step: &str = "the getter may not find each key of text, and no other";

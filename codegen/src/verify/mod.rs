@@ -50,6 +50,7 @@
 //! | A wide or float domain of a formula | Taylor models | [`approximation::ranges`] |
 //! | Over 2²⁴ pairs of a formula or a map | Taylor models in two variables | [`approximation::ranges`] |
 //! | Every float, or every pair, for libm's functions | Taylor models, and symbolic products | [`math`] |
+//! | Those of a second getter with narrower types | Intervals, and a comparison of the steps | [`equivalence`] |
 //! | Those outside the domain | Intervals, with congruences for a wrap | [`outside`] |
 //!
 //! The callers state what they want as a [`Specification`], or directly as [`Claim`]s.
@@ -64,6 +65,7 @@ mod bisection;
 mod branch_free;
 mod buffers;
 mod claim;
+mod equivalence;
 mod hash;
 mod high_product;
 mod lockstep;
@@ -145,7 +147,9 @@ impl Verified {
         let (contents, readers, fillers) = Default::default();
         let mut verified = Self { program, getters, outside, contents, readers, fillers };
         verified.load()?;
-        claims.iter_mut().try_for_each(|claim| claim.check(verified.loaded()))?;
+        for (at, claim) in claims.iter_mut().enumerate() {
+            claim.check(verified.loaded(), &verified.getters[..at])?;
+        }
         verified.program.texts.iter().try_for_each(|texts| verified.check_text_list(texts))?;
         verified.program.glyphs.iter().try_for_each(|helpers| verified.check_glyphs(helpers))?;
         Ok(verified)

@@ -153,6 +153,43 @@ fn a_guard_must_turn_away_all_that_is_outside() {
     assert!(!is_guarded(255, true), "a function that refuses cannot return a bare value");
 }
 
+#[test]
+fn a_second_getter_shares_the_proof_only_if_it_has_the_same_steps() {
+    type Steps = fn(&mut Body<'_>, [usize; 2], &[Expr]) -> Expr;
+    let shares = |bits: u32, most: u32, write: Steps| {
+        let mut program = Program::new(8);
+        let wide = ["i", "j"].map(|name| Parameter::unsigned(name, 0, 255));
+        let first = Getter::checked(&mut program, "get", "", &wide, |_, at| &at[0] * 3 + &at[1]);
+        let other = program.function(&Parameter::domains(&wide), |_, at| &at[0] * 3 + &at[0]);
+        let helpers = [0, program.add("find_other", other)];
+        let narrow = ["i", "j"].map(|name| Parameter {
+            ty: IntType::unsigned(bits),
+            ..Parameter::unsigned(name, 0, most)
+        });
+        let second = Getter::new(&mut program, &narrow, |body, at| {
+            body.guard_all(&narrow, at, &body.refusal());
+            let value = write(body, helpers, at);
+            body.answer([value])
+        });
+        let first = Claim::everywhere(first, |_, at| at[0] * 3 + at[1]);
+        Verified::new(program, vec![first, Claim::as_first(second)]).is_ok()
+    };
+    let same: Steps = |body, [find, _], at| body.call(find, at);
+    assert!(shares(8, 255, same) && shares(16, 255, same));
+    assert!(!shares(16, 256, same) && !shares(8, 254, same));
+    let wrong: [Steps; 5] = [
+        |body, [_, other], at| body.call(other, at),
+        |body, [find, _], at| body.call(find, &[at[1].clone(), at[0].clone()]),
+        |body, [find, _], at| body.call(find, &[&at[0] & 127, at[1].clone()]),
+        |body, [find, _], at| body.call(find, at).cast(IntType::unsigned(8)),
+        |body, [find, _], at| {
+            body.leave_if(at[0].equals(77), body.answer([Expr::from(0)]));
+            body.call(find, at)
+        },
+    ];
+    assert!(wrong.into_iter().all(|write| !shares(8, 255, write)));
+}
+
 /// Whether the reducer that `write` builds is proved to follow a rule. The table gives back each
 /// index from 0 to 359, XORed with what `leak` makes of the raw argument.
 fn is_reduced(
