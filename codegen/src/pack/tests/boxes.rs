@@ -8,7 +8,7 @@ use crate::verify::{Allowance, Approximation, Claim, Verified, ratio};
 use crate::{Options, Table, Target, Tolerance};
 
 /// A part of a layout's name, a formula that suits it, the domain of both arguments, and the error.
-const CASES: [(&str, &str, [i32; 2], f64); 7] = [
+const CASES: [(&str, &str, [i32; 2], f64); 8] = [
     ("patches/", "9000*exp(-(x*x+x*y+y*y)/40000)+100", [0, 255], 6.0),
     ("bilinear/", "1000*x/(x+y+1)+100", [0, 255], 6.0),
     ("ratio/", "1000*atan2(y,x)", [-150, 150], 8.0),
@@ -16,6 +16,7 @@ const CASES: [(&str, &str, [i32; 2], f64); 7] = [
     ("product(", "(300+200*sin(x/20))*(9+7*cos(y/15))", [0, 255], 9.0),
     ("sum(", "900*sin(x/9)+50*sqrt(y)+1000", [0, 255], 5.0),
     ("guarded(", "x*y/7-x*x/9+3*y", [-100, 199], 6.0),
+    ("guarded(", "300*sin(x/30+y/25)", [0, 255], 9.0),
 ];
 
 fn table(formula: &str, [least, most]: [i32; 2], error: f64) -> Table {

@@ -28,7 +28,7 @@ use crate::verify::{Approximation, Plane, RealSurface, TaylorModel, failed};
 const FEW_PAIRS: u128 = 64;
 
 /// The work after which a proof gives up, which takes several seconds. A pair counts as one, and a box
-/// or a line as half of [`FEW_PAIRS`], even if it is taken apart by [cases](super::signs).
+/// or a line as half of [`FEW_PAIRS`], even if it is taken apart by [cases](super::cases).
 const MAX_WORK: u128 = 1 << 24;
 
 /// A part of a plane that is offered to be settled.
@@ -41,7 +41,7 @@ pub(crate) enum PlanePart<'a> {
 pub(crate) struct Region<'a> {
     /// The box.
     pub sides: [Interval; 2],
-    arguments: [ModelledInteger; 2],
+    pub(super) arguments: [ModelledInteger; 2],
     surface: &'a dyn RealSurface,
 }
 
@@ -164,15 +164,7 @@ impl Approximation {
         self.subdivide_plane(|part| match part {
             PlanePart::Pair(pair) => check_pair(pair).map(|()| true),
             PlanePart::Region(region) => {
-                let (function, arguments) = (&getter.function, &region.arguments);
-                let Some(&[result]) = machine.answer(function, arguments) else { return Ok(false) };
-                let values: TaylorModel = region.values();
-                if !values.is_known() {
-                    return Ok(false);
-                }
-                Ok(self.allows_models(values, result.decoded(Coding::Whole))
-                    || (self.has_doubtful_signs(values)
-                        && self.allows_each_case(&mut machine, function, arguments, values)))
+                Ok(self.allows_each_case(&mut machine, &getter.function, region))
             }
         })
     }

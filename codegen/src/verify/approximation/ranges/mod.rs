@@ -20,14 +20,14 @@
 //!
 //! [`periods`] proves many periods of a wave in the time of one. [`intrinsics`] checks the helpers
 //! whose steps a model cannot follow. [`boxes`] is the same proof for two arguments. [`curves`]
-//! models the curves within such a lookup, and [`signs`] takes its lines of zeros.
+//! models the curves within such a lookup, and [`cases`] takes its clamps and its lines of zeros.
 
 mod boxes;
+mod cases;
 mod curves;
 mod intrinsics;
 mod modelled;
 mod periods;
-mod signs;
 
 pub(crate) use boxes::PlanePart;
 pub(in crate::verify) use intrinsics::check_intrinsics;

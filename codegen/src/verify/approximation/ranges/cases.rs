@@ -1,12 +1,12 @@
-//! Proves a box through which a line of zeros passes, by cases.
+//! Proves a box by cases, where its pairs take different sides of a clamp or lie around a line of zeros.
 //!
-//! A result must have the sign of its value. A box that has values of both signs cannot show that as a
-//! whole, and cutting it would take a box for every few pairs along the line. So its pairs are taken
-//! apart by what the lookup computes for them: by the side that each takes at the two tests of a dead
-//! zone, and then by the sign of its result.
+//! Such a box cannot be proved as a whole. Joining the two sides of a choice leaves only an interval,
+//! and a result must have the sign of its own value. Cutting the box would take one for every few pairs
+//! along the line. So its pairs are taken apart by what the lookup computes for them: by the side that
+//! each takes at the first two undecided choices, and then by the sign of its result.
 //!
 //! Each case bounds a number that follows the values, and so bounds the values too. If results are
-//! within 1.8 of their values, and those from −1 to 1 become 0:
+//! within 1.8 of their values, and a dead zone turns those from −1 to 1 into 0:
 //!
 //! ```text
 //! before the zone    result       value
@@ -15,6 +15,9 @@
 //! −2 or less         the same     below −0.2
 //! ```
 
+use std::cell::LazyCell;
+
+use super::boxes::Region;
 use super::modelled::{ModelledInteger, enclosure};
 use crate::program::{Function, Interval};
 use crate::verify::machine::Machine;
@@ -37,26 +40,22 @@ fn by_sign(Interval { least, most }: Interval) -> impl Iterator<Item = Interval>
 }
 
 impl Approximation {
-    /// Whether some of these values are so near zero that their results' signs are in doubt.
-    pub(super) fn has_doubtful_signs(&self, values: TaylorModel) -> bool {
-        self.zero_threshold.is_some() && values.bounds().min_abs() <= self.allowance.units
-    }
-
-    /// Whether the cases show that the getter's `function` keeps its promises for these arguments.
+    /// Whether the cases show that the getter's `function` keeps its promises in a region.
     pub(super) fn allows_each_case(
         &self,
         machine: &mut Machine<'_, ModelledInteger>,
         function: &Function,
-        arguments: &[ModelledInteger],
-        values: TaylorModel,
+        region: &Region<'_>,
     ) -> bool {
+        let all_values = LazyCell::new(|| region.values());
         for outcomes in OUTCOMES {
-            let Some((&[result], tests)) = machine.answer_in_case(outcomes, function, arguments)
-            else {
+            let run = machine.answer_in_case(outcomes, function, &region.arguments);
+            let Some((&[result], tests)) = run.filter(|_| all_values.is_known()) else {
                 return false;
             };
-            let values: TaylorModel =
-                tests.iter().fold(values, |all, &(tested, part)| values_where(all, tested, part));
+            let values: TaylorModel = tests
+                .iter()
+                .fold(*all_values, |all, &(tested, part)| values_where(all, tested, part));
             let is_allowed = |part: Interval| {
                 let results: TaylorModel = result.narrowed(part).resolved().1;
                 self.allows_models(values_where(values, result, part), results)
@@ -64,8 +63,8 @@ impl Approximation {
             if !by_sign(result.interval()).all(is_allowed) {
                 return false;
             }
-            // With no undecided choice, this one case has had all the pairs.
-            if tests.is_empty() {
+            // The later cases differ from this one only at a choice that no pair has met.
+            if tests.len() < outcomes.len() {
                 break;
             }
         }
