@@ -1,18 +1,19 @@
 //! Runs neighbouring points of a grid in lockstep, so that each step is decoded once for all of them.
 //!
 //! Most of an interpreter's time goes in finding out what a step is. A [`Lockstep`] value holds one
-//! number for each of several points, and takes a step on each just as a single run does. The machine
-//! follows one path and reads at one index, so such a run fails wherever the points part ways. They are
-//! then run one by one. Neighbours on a surface mostly lie in one patch, and do not part.
+//! number for each of several points, and takes a step on each just as a single run does. In a
+//! conditional expression each point takes its own side. But the machine follows one path through the
+//! statements and reads at one index, so a run fails wherever the points part ways there. They are then
+//! run one by one. Neighbours on a surface mostly lie in one patch, and do not part.
 
 use super::machine::{LoadedProgram, Machine};
 use super::memo::Memo;
-use super::values::MachineValue;
+use super::values::{Lanes, MachineValue};
 use crate::Error;
-use crate::program::{Expr, Getter, IntType, Interval, Operator};
+use crate::program::{Comparison, Expr, Getter, IntType, Interval, Operator};
 
 /// The points that are run together.
-const POINTS: usize = 32;
+const POINTS: usize = Lanes::BITS as usize;
 
 /// Runs in lockstep are given up once so many more have failed than have succeeded.
 const MAX_FAILURES: i64 = 1 << 10;
@@ -110,6 +111,23 @@ impl MachineValue for Lockstep {
 
     fn union(self, _: Self) -> Option<Self> {
         None
+    }
+
+    fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
+        let lanes: Lanes = Self::lanes_where(comparison, left, right)?;
+        (lanes == 0 || lanes == Lanes::MAX).then_some(lanes != 0)
+    }
+
+    fn lanes_where(comparison: Comparison, left: Self, right: Self) -> Option<Lanes> {
+        let holds = |at: usize| comparison.holds(left.0[at].into(), right.0[at].into());
+        Some((0..POINTS).fold(0, |lanes, at| lanes | Lanes::from(holds(at)) << at))
+    }
+
+    fn in_lanes(self, lanes: Lanes, rest: Option<Self>) -> Self {
+        let rest: Self = rest.unwrap_or(Self([self.0[lanes.trailing_zeros() as usize]; POINTS]));
+        // A branch on each lane's bit would mostly be mispredicted.
+        let mask = |at: usize| -i64::from(lanes >> at & 1);
+        Self(std::array::from_fn(|at| (self.0[at] & mask(at)) | (rest.0[at] & !mask(at))))
     }
 }
 

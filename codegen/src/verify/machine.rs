@@ -28,7 +28,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::failed_at;
-use super::values::MachineValue;
+use super::values::{Lanes, MachineValue};
 use crate::program::{
     Block, Condition, Dump, Expr, Function, Helper, Interval, Intrinsic, Node, Program, Statement,
 };
@@ -326,7 +326,10 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 let (left, right) = (self.value(&condition.left)?, self.value(&condition.right)?);
                 match V::compare(condition.comparison, left, right) {
                     Some(holds) => self.value(if holds { chosen } else { otherwise }),
-                    None => self.undecided_choice(condition, chosen, otherwise),
+                    None => match V::lanes_where(condition.comparison, left, right) {
+                        Some(lanes) => self.choice_by_lanes(lanes, chosen, otherwise),
+                        None => self.undecided_choice(condition, chosen, otherwise),
+                    },
                 }
             }
             Node::Read(array, index) => match self.value(index)?.interval() {
@@ -361,6 +364,29 @@ impl<'a, V: MachineValue> Machine<'a, V> {
                 Some(V::exactly(0))
             }
         }
+    }
+
+    /// Evaluates a choice whose first side is taken in some lanes, but not in all.
+    fn choice_by_lanes(&mut self, lanes: Lanes, chosen: &Expr, otherwise: &Expr) -> Option<V> {
+        let rest: V = self.value_in_lanes(!lanes, otherwise)?;
+        Some(self.value_in_lanes(lanes, chosen)?.in_lanes(lanes, Some(rest)))
+    }
+
+    /// Evaluates an expression for some lanes. It runs on a copy of the variables, in which the other
+    /// lanes repeat one of these, so that none fails in a step that it does not take.
+    fn value_in_lanes(&mut self, lanes: Lanes, expr: &Expr) -> Option<V> {
+        if expr.as_variable().is_some() {
+            return self.value(expr);
+        }
+        let (own_frame, frame) = (self.frame, self.stack.len());
+        for at in own_frame..frame {
+            self.stack.push(self.stack[at].in_lanes(lanes, None));
+        }
+        self.frame = frame;
+        let value: Option<V> = self.value(expr);
+        self.stack.truncate(frame);
+        self.frame = own_frame;
+        value
     }
 
     /// Evaluates the side of a choice that is assumed, or else the union of both.

@@ -190,6 +190,37 @@ fn a_second_getter_shares_the_proof_only_if_it_has_the_same_steps() {
     assert!(wrong.into_iter().all(|write| !shares(8, 255, write)));
 }
 
+#[test]
+fn each_point_in_lockstep_takes_its_own_side_of_a_choice() {
+    // Each difference is typed as a byte, so it overflows on the side that is not taken.
+    let answers = |slack: i128| {
+        let mut program = Program::new(8);
+        let sizes = ["i", "j"].map(|name| Parameter::unsigned(name, 0, 63));
+        let getter = Getter::checked(&mut program, "get", "", &sizes, |body, at| {
+            let gap = |one: &Expr, other: &Expr| {
+                let node = Node::Binary {
+                    operator: Operator::Subtract,
+                    wraps: false,
+                    left: one.clone(),
+                    right: other.clone(),
+                };
+                Expr::of_type(node, one.ty)
+            };
+            body.choice((&at[0] + slack).is_above(&at[1]), gap(&at[0], &at[1]), gap(&at[1], &at[0]))
+        });
+        let (loaded, mut all) = (LoadedProgram { program: &program, contents: &[] }, Vec::new());
+        let keep = |pair: &[i128], answer: Option<&[i128]>| {
+            all.push(answer.map(|answer| answer == [(pair[0] - pair[1]).abs()]));
+            Ok(())
+        };
+        lockstep::each_pair(loaded, &getter, [sizes[0].domain; 2], keep).unwrap();
+        all
+    };
+    assert_eq!(answers(0), [Some(true); 64 * 64]);
+    // Now the pair (0, 1) takes the side that overflows, so its run is left to be made one by one.
+    assert_eq!(answers(2)[..64], [[None; 32], [Some(true); 32]].concat());
+}
+
 /// Whether the reducer that `write` builds is proved to follow a rule. The table gives back each
 /// index from 0 to 359, XORed with what `leak` makes of the raw argument.
 fn is_reduced(

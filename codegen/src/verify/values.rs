@@ -11,6 +11,9 @@
 
 use crate::program::{Comparison, Expr, IntType, Interval, Intrinsic, Operator};
 
+/// Some of the runs that a domain takes side by side, with a bit for each.
+pub(super) type Lanes = u32;
+
 /// A value that stands for a set of numbers.
 ///
 /// Every operation must be sound: its result stands for all that it could give for any numbers that
@@ -51,6 +54,17 @@ pub(super) trait MachineValue: Copy {
     /// The outcome of a comparison. `None` unless it is sure to be the same for all numbers.
     fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
         comparison.outcome(left.interval(), right.interval())
+    }
+
+    /// The lanes in which a comparison holds. `None` unless the domain has [`Lanes`].
+    fn lanes_where(_comparison: Comparison, _left: Self, _right: Self) -> Option<Lanes> {
+        None
+    }
+
+    /// This value in some lanes, and `rest` in the others. With no `rest`, they repeat the first of
+    /// those lanes.
+    fn in_lanes(self, _lanes: Lanes, _rest: Option<Self>) -> Self {
+        self
     }
 }
 
