@@ -124,6 +124,17 @@ fn a_spike_at_one_pair_of_four_billion_is_found() {
 }
 
 #[test]
+fn a_grid_of_many_thousand_cells_is_proved_within_the_limit_of_work() {
+    let table = table("x*y/(x+y+100)", [0, 65_535], 4.0);
+    let all = table.trade_offs_with(Options::new().target(Target::CortexM0));
+    let chosen = all.chosen().unwrap();
+    assert!(chosen.to_string().contains("bilinear/") && chosen.flash() > 10_000, "{chosen}");
+    let lookup = chosen.lookup().unwrap();
+    let answer = lookup.verified.runner().answer(&[60_000, 39_900]).unwrap()[0];
+    assert!(answer.abs_diff(23_940) <= 4, "{answer}");
+}
+
+#[test]
 fn a_ratio_is_within_one_of_its_quotient() {
     for (narrowest, divides) in [(8, false), (32, false), (32, true)] {
         for (bits, largest) in [(1, 9), (2, 255), (7, 256), (8, 100), (17, 77)] {

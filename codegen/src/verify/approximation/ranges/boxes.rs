@@ -6,9 +6,10 @@
 //! A box that is not proved is cut in two, and it matters along which axis. Often only one is at
 //! fault, as where a box straddles two patches. Cutting the other too would take a box for every few
 //! pairs along that border. So the box's two middle lines are tried first. If just one of them fails,
-//! the cut is across that one, and otherwise across the longer side. Once halving has found a *border*
-//! between two neighbouring arguments, later boxes are cut right there. All this only guides the search:
-//! however the cuts go, the boxes cover the domain.
+//! the cut is across that one, and otherwise across the longer side. Borders between patches or cells run
+//! along the axes, and halving would have to find each again in every box. So they are first looked for on
+//! the plane's own middle lines, and boxes are cut right there. All this only guides the search: however the
+//! cuts go, the boxes cover the domain.
 //!
 //! No cut follows a diagonal, where a lookup by ratio changes its octant. So a box on one is also tried
 //! as three *wedges*: its pairs below that line, on it, and above it. In a wedge, the second variable of
@@ -20,7 +21,7 @@ use super::curves::TabulatedCurves;
 use super::modelled::ModelledInteger;
 use crate::Error;
 use crate::program::{Coding, Getter, Interval, Operator, each_point};
-use crate::verify::bisection::halves;
+use crate::verify::bisection::{bisect, halves};
 use crate::verify::machine::{LoadedProgram, Machine};
 use crate::verify::{Approximation, Plane, RealSurface, TaylorModel, failed};
 
@@ -74,14 +75,100 @@ fn wedges(
     })
 }
 
-/// The two parts of a side: at the border nearest to its middle, or if it has none, its halves. A border
-/// is the first argument of the upper part.
-fn cut(side: Interval, borders: &BTreeSet<i128>) -> [Interval; 2] {
-    let middle: i128 = halves(side)[1].least;
-    let below = borders.range(side.least + 1..=middle).next_back();
-    let around = below.into_iter().chain(borders.range(middle..=side.most).next());
-    let at: i128 = around.copied().min_by_key(|at| at.abs_diff(middle)).unwrap_or(middle);
-    [Interval::new(side.least, at - 1), Interval::new(at, side.most)]
+/// The line through the middle of a box, along this axis.
+fn middle_line(sides: [Interval; 2], axis: usize) -> [Interval; 2] {
+    let mut line: [Interval; 2] = sides.map(|side| Interval::only((side.least + side.most) >> 1));
+    line[axis] = sides[axis];
+    line
+}
+
+/// The box with another side along this axis.
+fn with_side(mut sides: [Interval; 2], axis: usize, side: Interval) -> [Interval; 2] {
+    sides[axis] = side;
+    sides
+}
+
+/// The state of one search of a plane.
+struct BoxSearch<'a> {
+    plane: &'a Plane,
+    surface: &'a dyn RealSurface,
+    is_settled: &'a mut dyn FnMut(PlanePart<'_>) -> Result<bool, Error>,
+    work: u128,
+    /// For each axis, the arguments that were not settled together with the one before.
+    borders: [BTreeSet<i128>; 2],
+}
+
+impl BoxSearch<'_> {
+    /// Offers the pairs of a box that these arguments run through.
+    fn offer_region(
+        &mut self,
+        sides: [Interval; 2],
+        arguments: [ModelledInteger; 2],
+    ) -> Result<bool, Error> {
+        self.work += FEW_PAIRS / 2;
+        (self.is_settled)(PlanePart::Region(&Region { sides, arguments, surface: self.surface }))
+    }
+
+    fn offer(&mut self, sides: [Interval; 2]) -> Result<bool, Error> {
+        self.offer_region(sides, ModelledInteger::pairs(sides))
+    }
+
+    /// Whether a box is settled without a cut: pair by pair, as a whole, or as wedges.
+    fn settles(&mut self, sides @ [rows, columns]: [Interval; 2]) -> Result<bool, Error> {
+        if rows.count() * columns.count() <= FEW_PAIRS {
+            self.work += rows.count() * columns.count();
+            let offer = |at: &[i128]| (self.is_settled)(PlanePart::Pair([at[0], at[1]])).map(drop);
+            return each_point(&[vec![rows], vec![columns]], offer).map(|()| true);
+        }
+        if self.offer(sides)? {
+            return Ok(true);
+        }
+        let Some(wedges) = wedges(sides, self.plane) else { return Ok(false) };
+        wedges
+            .into_iter()
+            .try_fold(true, |so_far, one| Ok(so_far && self.offer_region(sides, one)?))
+    }
+
+    /// Finds the borders that the plane's middle line along this axis crosses.
+    fn find_borders(&mut self, axis: usize) -> Result<(), Error> {
+        let line: [Interval; 2] = middle_line(self.plane.axes, axis);
+        bisect(line[axis], |part| {
+            if part.count() == 1 || self.offer(with_side(line, axis, part))? {
+                return Ok(true);
+            }
+            // A border that lies just between the halves would show in neither.
+            let [lower, upper] = halves(part);
+            if !self.offer(with_side(line, axis, Interval::new(lower.most, upper.least)))? {
+                self.borders[axis].insert(upper.least);
+            }
+            Ok(false)
+        })
+    }
+
+    /// The axis across which to cut a box that is not settled.
+    fn axis_at_fault(&mut self, sides @ [rows, columns]: [Interval; 2]) -> Result<usize, Error> {
+        let longer = usize::from(columns.count() > rows.count());
+        if rows.count().min(columns.count()) == 1 {
+            return Ok(longer);
+        }
+        let passed = [self.offer(middle_line(sides, 0))?, self.offer(middle_line(sides, 1))?];
+        Ok(match passed {
+            [true, false] => 1,
+            [false, true] => 0,
+            _ => longer,
+        })
+    }
+
+    /// The two parts of a box: at the border nearest to the middle of a side, or else its halves.
+    fn cut(&self, sides: [Interval; 2], axis: usize) -> [[Interval; 2]; 2] {
+        let (side, borders) = (sides[axis], &self.borders[axis]);
+        let middle: i128 = halves(side)[1].least;
+        let below = borders.range(side.least + 1..=middle).next_back();
+        let around = below.into_iter().chain(borders.range(middle..=side.most).next());
+        let at: i128 = around.copied().min_by_key(|at| at.abs_diff(middle)).unwrap_or(middle);
+        [Interval::new(side.least, at - 1), Interval::new(at, side.most)]
+            .map(|part| with_side(sides, axis, part))
+    }
 }
 
 impl Approximation {
@@ -93,48 +180,22 @@ impl Approximation {
     ) -> Result<(), Error> {
         let (surface, plane) =
             self.surface().ok_or_else(|| failed("the function is no surface"))?;
-        let (mut pending, mut work): (Vec<[Interval; 2]>, u128) = (vec![plane.axes], 0);
-        let mut borders: [BTreeSet<i128>; 2] = Default::default();
-        while let Some(sides @ [rows, columns]) = pending.pop() {
-            if work > MAX_WORK && !self.is_enumerated() {
-                return Err(self.undecided_near(plane.place([rows.least, columns.least])));
+        let mut search = BoxSearch {
+            plane,
+            surface,
+            is_settled: &mut is_settled,
+            work: 0,
+            borders: Default::default(),
+        };
+        (0..2).try_for_each(|axis| search.find_borders(axis))?;
+        let mut pending: Vec<[Interval; 2]> = vec![plane.axes];
+        while let Some(sides) = pending.pop() {
+            if search.work > MAX_WORK && !self.is_enumerated() {
+                return Err(self.undecided_near(plane.place(sides.map(|side| side.least))));
             }
-            if rows.count() * columns.count() <= FEW_PAIRS {
-                work += rows.count() * columns.count();
-                each_point(&[vec![rows], vec![columns]], |at| {
-                    is_settled(PlanePart::Pair([at[0], at[1]])).map(drop)
-                })?;
-                continue;
-            }
-            let mut offer = |sides: [Interval; 2], arguments: [ModelledInteger; 2]| {
-                work += FEW_PAIRS / 2;
-                is_settled(PlanePart::Region(&Region { sides, arguments, surface }))
-            };
-            let mut is_whole_settled: bool = offer(sides, ModelledInteger::pairs(sides))?;
-            if let Some(wedges) = (!is_whole_settled).then(|| wedges(sides, plane)).flatten() {
-                is_whole_settled = wedges.into_iter().try_fold(true, |so_far, one| {
-                    Ok::<bool, Error>(so_far && offer(sides, one)?)
-                })?;
-            }
-            if is_whole_settled {
-                continue;
-            }
-            let mut offer = |line: [Interval; 2]| offer(line, ModelledInteger::pairs(line));
-            let middle = |side: Interval| Interval::only((side.least + side.most) >> 1);
-            let lines: Option<[bool; 2]> = match rows.count().min(columns.count()) {
-                1 => None,
-                _ => Some([offer([rows, middle(columns)])?, offer([middle(rows), columns])?]),
-            };
-            let axis: usize = match lines {
-                Some([true, false]) => 1,
-                Some([false, true]) => 0,
-                _ => usize::from(columns.count() > rows.count()),
-            };
-            if sides[axis].count() == 2 && lines.is_some_and(|passed| !passed[axis]) {
-                borders[axis].insert(sides[axis].most);
-            }
-            for part in cut(sides[axis], &borders[axis]).into_iter().rev() {
-                pending.push(if axis == 0 { [part, columns] } else { [rows, part] });
+            if !search.settles(sides)? {
+                let axis: usize = search.axis_at_fault(sides)?;
+                pending.extend(search.cut(sides, axis).into_iter().rev());
             }
         }
         Ok(())
