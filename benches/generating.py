@@ -41,6 +41,10 @@ def factorials() -> Iterator[int]:
         yield product
 
 
+def pairs(least: int, most: int) -> str:
+    return f"--domain x={least}..{most} --domain y={least}..{most}"
+
+
 FORMULAS: dict[str, str] = {
     "A 16-bit sine within 1.5": "'32767*sin(2*pi*x/32768)' --domain x=0..32767 --max-error 1.5",
     "`256*sqrt(x)` within 1.5, for 2³² arguments": "'256*sqrt(x)' --domain x=0..2^32-1 --max-error 1.5",
@@ -49,6 +53,10 @@ FORMULAS: dict[str, str] = {
     "`sin(x)` within 1e-4, for floats within ±1000": f"'sin(x)' --domain x=-1000..1000 {FLOATS} --max-error 1e-4",
     "`tanh(x)` within 1e-4 and monotone, for floats within ±8": f"'tanh(x)' --domain x=-8..8 {FLOATS} "
     "--max-error 1e-4 --monotone",
+    "`atan2` within 1, for all 2²⁴ pairs of 12 bits": f"'1800/pi*atan2(y,x)' {pairs(-2048, 2047)} --max-error 1",
+    "A slanted wave within 8, for 2³² pairs": f"'1000*sin(x/2000+y/1500)' {pairs(0, 65535)} --max-error 8",
+    "`x*y/(x+y+100)` within 4, for 2³² pairs": f"'x*y/(x+y+100)' {pairs(0, 65535)} --max-error 4",
+    "A slanted crease within 2, for 2²⁰ pairs": f"'abs(x-2*y)+x*y/999' {pairs(0, 1023)} --max-error 2",
 }
 
 # Each has its rows, and the options for them.
