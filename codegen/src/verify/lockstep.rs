@@ -8,12 +8,12 @@
 
 use super::machine::{LoadedProgram, Machine};
 use super::memo::Memo;
-use super::values::{Lanes, MachineValue};
+use super::values::{LaneSet, MachineValue};
 use crate::Error;
 use crate::program::{Comparison, Expr, Getter, IntType, Interval, Operator};
 
 /// The points that are run together.
-const POINTS: usize = Lanes::BITS as usize;
+const POINTS: usize = LaneSet::BITS as usize;
 
 /// Runs in lockstep are given up once so many more have failed than have succeeded.
 const MAX_FAILURES: i64 = 1 << 10;
@@ -114,16 +114,16 @@ impl MachineValue for Lockstep {
     }
 
     fn compare(comparison: Comparison, left: Self, right: Self) -> Option<bool> {
-        let lanes: Lanes = Self::lanes_where(comparison, left, right)?;
-        (lanes == 0 || lanes == Lanes::MAX).then_some(lanes != 0)
+        let lanes: LaneSet = Self::lanes_where(comparison, left, right)?;
+        (lanes == 0 || lanes == LaneSet::MAX).then_some(lanes != 0)
     }
 
-    fn lanes_where(comparison: Comparison, left: Self, right: Self) -> Option<Lanes> {
+    fn lanes_where(comparison: Comparison, left: Self, right: Self) -> Option<LaneSet> {
         let holds = |at: usize| comparison.holds(left.0[at].into(), right.0[at].into());
-        Some((0..POINTS).fold(0, |lanes, at| lanes | Lanes::from(holds(at)) << at))
+        Some((0..POINTS).fold(0, |lanes, at| lanes | LaneSet::from(holds(at)) << at))
     }
 
-    fn in_lanes(self, lanes: Lanes, rest: Option<Self>) -> Self {
+    fn in_lanes(self, lanes: LaneSet, rest: Option<Self>) -> Self {
         let rest: Self = rest.unwrap_or(Self([self.0[lanes.trailing_zeros() as usize]; POINTS]));
         // A branch on each lane's bit would mostly be mispredicted.
         let mask = |at: usize| -i64::from(lanes >> at & 1);

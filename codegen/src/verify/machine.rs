@@ -28,7 +28,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::failed_at;
-use super::values::{Lanes, MachineValue};
+use super::values::{LaneSet, MachineValue};
 use crate::program::{
     Block, Condition, Dump, Expr, Function, Helper, Interval, Intrinsic, Node, Program, Statement,
 };
@@ -367,14 +367,14 @@ impl<'a, V: MachineValue> Machine<'a, V> {
     }
 
     /// Evaluates a choice whose first side is taken in some lanes, but not in all.
-    fn choice_by_lanes(&mut self, lanes: Lanes, chosen: &Expr, otherwise: &Expr) -> Option<V> {
+    fn choice_by_lanes(&mut self, lanes: LaneSet, chosen: &Expr, otherwise: &Expr) -> Option<V> {
         let rest: V = self.value_in_lanes(!lanes, otherwise)?;
         Some(self.value_in_lanes(lanes, chosen)?.in_lanes(lanes, Some(rest)))
     }
 
     /// Evaluates an expression for some lanes. It runs on a copy of the variables, in which the other
     /// lanes repeat one of these, so that none fails in a step that it does not take.
-    fn value_in_lanes(&mut self, lanes: Lanes, expr: &Expr) -> Option<V> {
+    fn value_in_lanes(&mut self, lanes: LaneSet, expr: &Expr) -> Option<V> {
         if expr.as_variable().is_some() {
             return self.value(expr);
         }

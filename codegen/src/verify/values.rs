@@ -12,7 +12,7 @@
 use crate::program::{Comparison, Expr, IntType, Interval, Intrinsic, Operator};
 
 /// Some of the runs that a domain takes side by side, with a bit for each.
-pub(super) type Lanes = u32;
+pub(super) type LaneSet = u32;
 
 /// A value that stands for a set of numbers.
 ///
@@ -56,14 +56,14 @@ pub(super) trait MachineValue: Copy {
         comparison.outcome(left.interval(), right.interval())
     }
 
-    /// The lanes in which a comparison holds. `None` unless the domain has [`Lanes`].
-    fn lanes_where(_comparison: Comparison, _left: Self, _right: Self) -> Option<Lanes> {
+    /// The lanes in which a comparison holds. `None` unless the domain takes runs side by side.
+    fn lanes_where(_comparison: Comparison, _left: Self, _right: Self) -> Option<LaneSet> {
         None
     }
 
     /// This value in some lanes, and `rest` in the others. With no `rest`, they repeat the first of
     /// those lanes.
-    fn in_lanes(self, _lanes: Lanes, _rest: Option<Self>) -> Self {
+    fn in_lanes(self, _lanes: LaneSet, _rest: Option<Self>) -> Self {
         self
     }
 }
