@@ -11,12 +11,12 @@ use super::enclosure::{Enclosure, is_exact_product, two_sum};
 
 /// A sum of the sizes of errors.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct ErrorTally {
     total: f64,
     count: u32,
 }
 
-impl Tally {
+impl ErrorTally {
     /// Counts an error of at most this size.
     #[inline]
     pub fn add(&mut self, error: f64) {

@@ -18,7 +18,7 @@
 //! x * x       4 to 16       9 + 6t + t²
 //! ```
 //!
-//! Each operation finds its new coefficients in plain doubles. It keeps a [`Tally`] of their rounding
+//! Each operation finds its new coefficients in plain doubles. It keeps an [`ErrorTally`] of their rounding
 //! errors and of any powers above the third, which becomes the remainder. So no rounding is lost. A
 //! model also keeps plain bounds on its value, which are sometimes tighter than the cubic's.
 //!
@@ -33,7 +33,7 @@ use std::array::from_fn;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use super::Enclosure;
-use super::tally::Tally;
+use super::tally::ErrorTally;
 
 /// The powers of `t` and of `s` in each mixed term.
 const MIXED_POWERS: [[usize; 2]; 6] = [[0, 1], [1, 1], [2, 1], [0, 2], [1, 2], [0, 3]];
@@ -247,7 +247,7 @@ impl TaylorModel {
 
 /// The two coefficients of a line from `first` at -1 to `last` at 1, and how far it may be from them.
 fn middle_and_slope(first: Enclosure, last: Enclosure) -> ([f64; 2], f64) {
-    let (start, end, mut errors) = (first * 0.5, last * 0.5, Tally::default());
+    let (start, end, mut errors) = (first * 0.5, last * 0.5, ErrorTally::default());
     let terms: [f64; 2] = [end + start, end - start].map(|exact| errors.middle(exact));
     (terms, errors.bound())
 }
@@ -281,7 +281,7 @@ impl<T: Into<Self>> Add<T> for TaylorModel {
 
     fn add(self, other: T) -> Self {
         let other: Self = other.into();
-        let mut errors = Tally::default();
+        let mut errors = ErrorTally::default();
         errors.add(self.remainder);
         errors.add(other.remainder);
         let terms: [f64; 4] = from_fn(|at| errors.sum(self.terms[at], other.terms[at]));
@@ -324,7 +324,7 @@ impl<T: Into<Self>> Mul<T> for TaylorModel {
         } else if other.sweep != 0.0 {
             return other * self;
         }
-        let mut errors = Tally::default();
+        let mut errors = ErrorTally::default();
         // The coefficients of PQ, by the power of `s` and then by that of `t`.
         let mut all: [[f64; 7]; 7] = [[0.0; 7]; 7];
         other.each_term(|[other_t, other_s], other_term| {
